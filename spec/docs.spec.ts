@@ -41,6 +41,20 @@ describe('the docs', () => {
     );
   });
 
+  it.each(pages)('%s links to headings that exist', (page) => {
+    const anchorsOf = (file) =>
+      [...read(file).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+    const broken = [...read(page).matchAll(/\]\(([^):#]*)#([^)]+)/g)].filter(
+      ([, file, anchor]) => !anchorsOf(file ? path.join(path.dirname(page), file) : page).includes(anchor),
+    );
+    expect(broken.map(([link]) => link)).toEqual([]);
+  });
+
   it('open with the example that `npm run example` runs', () => {
     expect(examplesIn('README.md')[0].code).toBe(read('examples/first-diff.js'));
   });
