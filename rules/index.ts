@@ -9,7 +9,7 @@ import { needsNoManifest } from './orphans.js';
 import { plans } from './plans/index.js';
 import { identifyingFields, rolloutField } from './report-hints.js';
 import { withEncodedData } from './rewrites/string-data.js';
-import { holdsSecret } from './secrets.js';
+import { holdsSecret, secretFieldsIfKindless, secretTexts } from './secrets.js';
 import * as builtin from './builtin.js';
 import schemas from './generated/schemas.json' with { type: 'json' };
 
@@ -40,6 +40,8 @@ export const knowledge: Knowledge = {
   plans,
   needsNoManifest,
   holdsSecret,
+  secretTexts,
+  secretFieldsIfKindless,
   rolloutField,
   identifyingFields,
   prunable: (manifest, kind) => (kind === '/Secret' ? withEncodedData(manifest) : manifest),

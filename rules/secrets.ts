@@ -1,4 +1,6 @@
-import { defineRule, UNKNOWN } from '../src/rule-api/index.js';
+import { decode, encode } from 'js-base64';
+import { defineRule, isObject, UNKNOWN, type JsonObject, type Maybe } from '../src/rule-api/index.js';
+import { isBase64 } from './scalars/bytes.js';
 import { kind } from './shared/targets.js';
 
 /** Whether text, such as an annotation or a ConfigMap's file, holds a Secret in JSON or YAML. */
@@ -8,6 +10,36 @@ export function holdsSecret(text: string): boolean {
     /kind[\\"']*\s*:\s*[\\"']*Secret(?:List)?\b/.test(text) &&
     /(?:\b|\\n)(?:data|stringData)[\\"']*\s*:/.test(text)
   );
+}
+
+const valuesOf = (map: Maybe): Maybe[] => (isObject(map) ? Object.values(map) : []);
+const textsOf = (map: Maybe): string[] => valuesOf(map).filter((value) => typeof value === 'string');
+
+/** A Secret's values, each as plain text and in base64. The padding is left off, as a label cannot hold it. */
+export function secretTexts(kindName: Maybe, { data, stringData }: JsonObject): string[] {
+  if (kindName !== 'Secret') return [];
+  const plain = textsOf(data).map((text) => (isBase64(text) ? decode(text) : text));
+  const encoded = textsOf(stringData).map((text) => encode(text));
+  return [
+    ...plain,
+    ...textsOf(stringData),
+    ...[...textsOf(data), ...encoded].map((text) => text.replace(/==?$/, '')),
+  ];
+}
+
+const SECRET_FIELDS = ['.data', '.stringData', '.metadata.annotations'];
+
+/** Without `kind` and `type`, a Secret looks just like a ConfigMap whose values all happen to be valid base64. */
+export function secretFieldsIfKindless({
+  data,
+  stringData,
+  binaryData,
+  type,
+}: JsonObject): string[] | undefined {
+  const values = valuesOf(data);
+  const isText = (value: Maybe): boolean => typeof value === 'string' && !isBase64(value);
+  const mayBeSecret = stringData || (values.length > 0 && (type || !(binaryData || values.some(isText))));
+  return mayBeSecret ? SECRET_FIELDS : undefined;
 }
 
 const OPEN_METADATA = [

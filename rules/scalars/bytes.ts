@@ -10,13 +10,13 @@ function stored(value: Scalar): string {
   return text.endsWith('=') ? text.slice(0, -4) + fromUint8Array(toUint8Array(text.slice(-4))) : text;
 }
 
-function accepts(value: Scalar): boolean {
+export function isBase64(value: Scalar): boolean {
   if (typeof value !== 'string') return false;
   const text = unwrapped(value);
   return text.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(text);
 }
 
-const base64Codec: Codec = { expects: 'padded base64', accepts, meaning: stored, stored };
+const base64Codec: Codec = { expects: 'padded base64', accepts: isBase64, meaning: stored, stored };
 
 export const bytes = defineRule({
   id: 'bytes',

@@ -3,11 +3,30 @@ import { validate } from 'kube-drift/validate';
 import { describe, expect, it } from 'vitest';
 import { widget } from '../support/custom.js';
 import { DIFF_MODES, OURS } from '../support/modes.js';
-import { applied, APP, configMap, deployment, managed, object, secret } from '../support/objects.js';
+import { applied, APP, base64, configMap, deployment, managed, object, secret } from '../support/objects.js';
 import { changesOf, errorOf } from '../support/outcome.js';
 
 const { diff, diffAll, formatReport, MASKED, plan, predict } = library;
 const tracked = (live) => managed(live, applied(OURS.fieldManager, 'metadata.labels.a'));
+
+/** A policy and its binding, which set the label `copy` on every object. `param` names a Secret. */
+function policy(expression, param) {
+  const rule = { apiGroups: ['*'], apiVersions: ['*'], operations: ['*'], resources: ['*'] };
+  const labelling = `Object{metadata: Object.metadata{labels: {"copy": ${expression}}}}`;
+  const admission = (kind, spec) =>
+    object('admissionregistration.k8s.io/v1', kind, { metadata: { name: 'copy' }, spec });
+  return [
+    admission('MutatingAdmissionPolicy', {
+      paramKind: param && { apiVersion: 'v1', kind: 'Secret' },
+      matchConstraints: { resourceRules: [rule] },
+      mutations: [{ patchType: 'ApplyConfiguration', applyConfiguration: { expression: labelling } }],
+    }),
+    admission('MutatingAdmissionPolicyBinding', {
+      policyName: 'copy',
+      paramRef: param && { name: param, namespace: 'default' },
+    }),
+  ];
+}
 
 /** Each result and message that may be shown to people, for one pair. */
 function shownFor(desired, live) {
@@ -94,6 +113,23 @@ describe("Pulumi's secret wrapper", () => {
       expect(JSON.stringify(shownFor(holding('sample-new'), live))).not.toContain('sample-');
   });
 
+  it.each([
+    ['an env var', (name, value) => deployment({ container: { env: [{ name, value }] } })],
+    ['a container', (name, value) => deployment({ container: { name, env: [{ name: 'TOKEN', value }] } })],
+    ['a key', (name, value) => configMap({ [name]: value })],
+    ['a key without a schema', (name, value) => widget({ tokens: { [name]: value } })],
+  ])('masks the former value when %s is renamed', (_name, holding) => {
+    const live = predict(holding('before', 'sample-old'), null, 'ssa-merge', OURS);
+    const shown = JSON.stringify(shownFor(holding('after', wrapped('sample-new')), live));
+    expect(shown).toContain('before');
+    expect(shown).not.toContain('sample-');
+  });
+
+  it('masks its value where live has it in another field', () => {
+    const live = deployment({ container: { args: ['--verbose', '--token=sample-a'] } });
+    expect(diff(app(wrapped('sample-a')), live, 'strict').changes[0].live).toEqual(['--verbose', MASKED]);
+  });
+
   it('in lastApplied masks the value that is dropped', () => {
     const lastApplied = configMap({ token: wrapped('sample-old') });
     const report = diff(configMap({ a: '1' }), configMap({ a: '1', token: 'sample-old' }), 'owned', {
@@ -115,6 +151,66 @@ describe("Pulumi's secret wrapper", () => {
       expect(changes[0].live.spec.template.spec.containers[0].env).toEqual(
         app(MASKED).spec.template.spec.containers[0].env,
       );
+  });
+});
+
+describe("a copy of a Secret's value", () => {
+  const [old, next] = ['sample-old', 'sample-next'].map(base64);
+  const holding = (pin, labels) => secret({ metadata: { labels }, data: { pin } });
+  const copying = (expression, more, binding) =>
+    library.createEngine({ cluster: [...more, ...policy(expression, binding)] });
+
+  it('is masked in a label, in plain text, in base64 and cut short', () => {
+    const labels = { plain: 'v-sample-old-and-long-enough', team: 'shop' };
+    const pin = base64('sample-old-and-long-enough');
+    const live = holding(pin, { ...labels, encoded: pin.replace(/=/g, ''), cut: pin.slice(0, 20) });
+    expect(diff(holding(next), live, 'strict').changes[1].live).toEqual({
+      plain: MASKED,
+      encoded: MASKED,
+      cut: MASKED,
+      team: 'shop',
+    });
+  });
+
+  it('is masked where a policy writes it', () => {
+    const engine = copying('object.data.pin.replace("=", "")', []);
+    const live = engine.predict(holding(old));
+    expect(old).toContain(live.metadata.labels.copy);
+    expect(engine.diff(holding(next), live, 'owned').changes[1]).toMatchObject({
+      desired: MASKED,
+      live: MASKED,
+    });
+  });
+
+  it('is masked where a policy takes it from its params', () => {
+    const engine = copying(
+      'params.data.pin.replace("=", "")',
+      [{ ...holding(next), metadata: { name: 'pin' } }],
+      'pin',
+    );
+    expect(
+      engine.diff(configMap({}), configMap({}, { labels: { copy: old } }), 'owned').changes,
+    ).toMatchObject([{ field: '.metadata.labels.copy', desired: MASKED, live: MASKED }]);
+  });
+
+  it('is not quoted by a policy that fails on it', () => {
+    for (const expression of [
+      '{"a": "b"}[V]',
+      'string(int(V))',
+      'string(quantity(V))',
+      'string(duration(V))',
+      'string(url(V))',
+      'string(ip(V))',
+      '"a".find(V + "(")',
+    ]) {
+      const { warnings } = copying(expression.replace('V', 'object.data.pin'), []).diff(
+        holding(next),
+        holding(old),
+        'strict',
+      );
+      expect(warnings.map(({ code }) => code)).toEqual(['admission']);
+      expect(warnings[0].message).not.toContain(next.slice(0, 8));
+    }
   });
 });
 

@@ -1,6 +1,6 @@
-import { diff, diffAll } from 'kube-drift';
+import { diff, diffAll, MASKED } from 'kube-drift';
 import { expect, it } from 'vitest';
-import { base64, configMap, deployment, object, secret } from '../support/objects.js';
+import { base64, configMap, deployment, object, secret, updated } from '../support/objects.js';
 import { errorOf } from '../support/outcome.js';
 import { SEEDS } from '../support/seeds.js';
 
@@ -28,6 +28,30 @@ it('diff refuses to compare a Secret without its kind as another kind', () => {
     expect(errorOf(() => diff(manifest, asItem(secret({ type: 'Opaque', data })), 'strict')).code).toBe(
       'different-resources',
     );
+});
+
+const FROM_SERVER = { uid: 'a', managedFields: [updated('someone', 'data.password')] };
+
+it.each([{}, FROM_SERVER])('a Secret without its kind and its type shows no value: %#', (metadata) => {
+  const annotations = { copy: 'sample-copy' };
+  const item = asItem(secret({ metadata: { ...metadata, annotations }, data }));
+  delete item.type;
+  for (const manifest of RIVALS) {
+    const report = diff(manifest, item, 'strict');
+    expect(report.drifted).toBe(true);
+    const shown = JSON.stringify([report, diffAll([manifest], [item], 'strict')]);
+    for (const value of [data.password, annotations.copy]) expect(shown).not.toContain(value);
+  }
+});
+
+it('a ConfigMap without its kind shows its values if anything tells it from a Secret', () => {
+  class V1ConfigMap {}
+  const item = asItem(configMap({ level: 'info' }, FROM_SERVER));
+  const shown = (live) => diffAll([configMap({ level: 'warn' })], live, 'owned').reports[0].changes[0].live;
+  expect(shown([item])).toBe(MASKED);
+  expect(shown([Object.assign(new V1ConfigMap(), item)])).toBe('info');
+  expect(shown({ apiVersion: 'v1', kind: 'ConfigMapList', items: [item] })).toBe('info');
+  expect(shown([{ ...item, data: { level: 'info', host: 'a.b' } }])).toBe('info');
 });
 
 it('an item from a real server gets its own kind, whatever the manifests are', () => {

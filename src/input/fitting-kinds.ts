@@ -48,6 +48,16 @@ function kindOfClass(object: object): string | undefined {
   return /V\d+(?:(?:alpha|beta)\d+)?([A-Z]\w*)$/.exec(typeof name === 'string' ? name : '')?.[1];
 }
 
+/** The fields to mask in an object whose kind can only be guessed, in case the guess is wrong. */
+export function guessedSecretFields(
+  model: Model,
+  object: JsonObject,
+  guess: string,
+): readonly string[] | undefined {
+  const fields = model.knowledge.secretFieldsIfKindless(object);
+  return fields && kindOfClass(object) !== guess ? fields : undefined;
+}
+
 /**
  * The built-in kinds and versions that could match an object that lacks `kind` or `apiVersion`. Custom kinds are not
  * considered, because the server always includes the kind in the items of their lists.

@@ -1,12 +1,13 @@
 import type { Kind, Model } from '../model/model.js';
 import { groupOf } from '../schema/model.js';
+import type { WrappedSecret } from '../schema/plain-json.js';
 import type { Resource } from '../types.js';
 import { DriftError } from '../values/errors.js';
 import { oneLine } from '../values/escape.js';
 import { EMPTY_OBJECT, isEmpty, isObject, put, type JsonObject, type Maybe } from '../values/json.js';
 import { isPlain } from '../values/limits.js';
 import { isUnknown, UNKNOWN } from '../values/unknown.js';
-import { kindsFitting } from './fitting-kinds.js';
+import { guessedSecretFields, kindsFitting } from './fitting-kinds.js';
 
 /** A manifest and its live object, which have been checked to be the same resource. */
 export interface Pair {
@@ -16,8 +17,10 @@ export interface Pair {
   readonly live: JsonObject | undefined;
   /** Whether the live object, or even its existence, is not yet known. */
   readonly liveUnknown: boolean;
-  /** In a plain JSON copy: the fields that had a secret wrapper in either object. */
+  /** The fields to mask beyond the kind's own: wrapped secrets, and what may be secret in an object without a kind. */
   readonly secretFields?: readonly string[];
+  /** In a plain JSON copy: the values that had a secret wrapper in either object. */
+  readonly wrapped?: readonly WrappedSecret[];
   /**
    * In a plain JSON copy with an integer above 2^53: the manifest's paths that equal the live value only after
    * rounding.
@@ -130,8 +133,13 @@ export function pairOf(
   if (wanted.kind === undefined) refuseEmpty(desired, 'manifest');
   if (live && found.kind === undefined) refuseEmpty(live, 'live object');
   const pair = pairIdentified(model, { desired, live, liveUnknown }, wanted, found, defaultNamespace);
-  if (live && found.kind === undefined) checkKindless(model, pair, found);
-  return pair;
+  if (!live || found.kind !== undefined) return pair;
+  checkKindless(model, pair, found);
+  return withSecretFields(pair, guessedSecretFields(model, live, pair.kind.kind));
+}
+
+export function withSecretFields(pair: Pair, secretFields: readonly string[] | undefined): Pair {
+  return secretFields ? { ...pair, secretFields } : pair;
 }
 
 /** Builds the pair from two objects whose identities have already been read. */
@@ -163,7 +171,7 @@ export function pairIdentified(
 
 /**
  * Items of a server's list have no `kind`. This throws if such an object looks like a Secret and the manifest is
- * another kind, because comparing it as that kind would reveal its values.
+ * another kind, because they cannot be the same object.
  */
 function checkKindless(model: Model, { kind, resource, live }: Pair, found: Partial<Resource>): void {
   const isDeclared = (key: string): boolean => kind.root.member(key).role === 'field';

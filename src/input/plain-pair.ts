@@ -1,5 +1,10 @@
 import type { Kind } from '../model/model.js';
-import { toPlainJson, type CopyNotes, type PlainJsonOptions } from '../schema/plain-json.js';
+import {
+  toPlainJson,
+  type CopyNotes,
+  type PlainJsonOptions,
+  type WrappedSecret,
+} from '../schema/plain-json.js';
 import { DriftError } from '../values/errors.js';
 import { extended, isObject, mapScalars, type JsonObject } from '../values/json.js';
 import { PENDING } from '../values/unknown.js';
@@ -52,17 +57,16 @@ function copyOf(
   throw new DriftError('invalid-object', 'An argument is not a JSON object', 'Pass a Kubernetes object.');
 }
 
-const newNotes = (): CopyNotes => ({ hasLargeInteger: false, secretFields: [] });
+const newNotes = (): CopyNotes => ({ hasLargeInteger: false, wrapped: [] });
 
 export function toPlainObject(object: object, kind: Kind, other?: JsonObject, unknown?: string): JsonObject {
   return copyOf(object, kind, other, { unknown, notes: newNotes() });
 }
 
-/** The fields of an object that contain a secret wrapper, written as rule paths. */
-export function secretFieldsOf(object: object, kind: Kind): string[] {
+export function wrappedSecretsOf(object: object, kind: Kind): WrappedSecret[] {
   const notes = newNotes();
   toPlainJson(object, kind, { notes });
-  return notes.secretFields;
+  return notes.wrapped;
 }
 
 /**
@@ -77,7 +81,10 @@ export function toPlainPair(pair: Pair): Pair {
   const desired = copyOf(pair.desired, kind, pair.live, { notes, side: 'manifest', unknown: PENDING });
   const plain: { -readonly [Key in keyof Pair]: Pair[Key] } = { ...pair, desired, live };
   // If the pair was copied before, keep what the first copy found.
-  if (notes.secretFields.length) plain.secretFields ??= notes.secretFields;
+  if (notes.wrapped.length && !pair.wrapped) {
+    plain.wrapped = notes.wrapped;
+    plain.secretFields = [...(pair.secretFields ?? []), ...notes.wrapped.map(({ field }) => field)];
+  }
   if (notes.hasLargeInteger) plain.rounded ??= matchRoundedNumbers(kind.root, desired, live ?? {});
   return plain;
 }

@@ -2,7 +2,7 @@ import { listItemsOf, trailOf, type Place } from '../compare/place.js';
 import { kindsOf, withEmbedded, type View } from '../model/embedded.js';
 import { itemsById, stepOf } from '../model/keys.js';
 import type { Node } from '../model/node.js';
-import { hidesKeys } from '../model/secret-paths.js';
+import { hidesKeys, rootViewOf } from '../model/secret-paths.js';
 import { MASKED } from '../types.js';
 import { byText, isObject, put, type Json, type JsonObject, type Maybe } from '../values/json.js';
 import type { ListItem } from '../values/path-pattern.js';
@@ -10,6 +10,7 @@ import type { Path, Step } from '../values/path.js';
 import { isWrappedSecret } from '../values/pulumi.js';
 import { isUnknown, PENDING, UNKNOWN } from '../values/unknown.js';
 import type { WriteContext } from '../write/context.js';
+import { SecretCopies } from './secret-copies.js';
 
 /** The path and values of a place, as a report may show them. */
 export interface Shown {
@@ -23,6 +24,8 @@ export interface Shown {
 export class Secrets {
   private root: Place | undefined;
   private embeds: boolean | undefined;
+  private copies: SecretCopies | null | undefined;
+  private viewByAnyName: View | undefined;
 
   constructor(
     private readonly context: WriteContext,
@@ -50,7 +53,7 @@ export class Secrets {
               listItemsOf(at),
             );
         path.push(isOpaque ? MASKED : this.step(view, step, secret));
-      } else view = this.context.rootView.with(0, node);
+      } else view = this.rootViewFor(place).with(0, node);
       secret ||= this.hides(view);
       isOpaque ||= secret && (hidesKeys(view) || wasMisspelt);
     }
@@ -64,6 +67,14 @@ export class Secrets {
     const keysOf = (item: Json, index: number): Json =>
       (stepOf(place.node, item, index) as { key: JsonObject }).key;
     return { path, show, showOrder: (list) => show(hasDistinctKeys(place) ? list.map(keysOf) : list) };
+  }
+
+  /** A value that only live has may be a wrapped secret under its former name, so it is masked under any name. */
+  private rootViewFor({ next }: Place): View {
+    const { kind, pair, rootView } = this.context;
+    if (!pair.wrapped || next !== undefined) return rootView;
+    const fields = (): string[] => pair.wrapped!.map(({ fieldByAnyName }) => fieldByAnyName);
+    return (this.viewByAnyName ??= [...new Set([...rootView, ...rootViewOf(kind, fields())])]);
   }
 
   /** Masks the path of a conflict, for which no values are available. */
@@ -109,7 +120,9 @@ export class Secrets {
   }
 
   private holdsSecret(value: Maybe): boolean {
-    return !this.revealed && typeof value === 'string' && this.context.model.knowledge.holdsSecret(value);
+    if (this.revealed || typeof value !== 'string') return false;
+    if (this.copies === undefined) this.copies = SecretCopies.of(this.context);
+    return this.context.model.knowledge.holdsSecret(value) || this.copies?.areIn(value) === true;
   }
 
   /** The schema nodes of a field or a list item. A rule that selects the item on either side applies to both sides. */

@@ -34,6 +34,8 @@ export interface AdmitContext extends RuleContext {
   reinvoke(this: void): void;
   /** Adds an `admission` warning to the report. */
   warn(this: void, message: string): void;
+  /** Has reports mask any copy of the secret values in another object, such as a Secret that the rule reads. */
+  conceal(this: void, source: JsonObject): void;
   /** Denies the write. The message is a whole sentence. */
   refuse(this: void, message: string): void;
 }

@@ -1,6 +1,6 @@
 import type { BundledData } from '../schema/model.js';
 import type { Resource } from '../types.js';
-import type { Json, JsonObject } from '../values/json.js';
+import type { Json, JsonObject, Maybe } from '../values/json.js';
 import type { PlanKnowledge } from './plan-knowledge.js';
 import type { Rule } from './rule.js';
 
@@ -48,6 +48,10 @@ export interface Knowledge {
   needsNoManifest(live: JsonObject, resource: Resource, usedKinds: ReadonlySet<string>): boolean;
   /** Whether text, such as an annotation, holds a serialized object with secret values. */
   holdsSecret(text: string): boolean;
+  /** The secret values of an object of the named kind, in each spelling that a copy of one may have. */
+  secretTexts(kindName: Maybe, object: JsonObject): string[];
+  /** The fields to mask, as rule paths, if an object that names no kind may be of a secret one. */
+  secretFieldsIfKindless(object: JsonObject): readonly string[] | undefined;
   /** The field whose change makes a controller replace the Pods of this object, whose kind is `group/Kind`. */
   rolloutField(kind: string, object: JsonObject): string | undefined;
   /** The fields that readers use to identify an item of a list without keys. */

@@ -9,12 +9,19 @@ import { isUnknown, PENDING, UNKNOWN } from '../values/unknown.js';
 import type { KindSchema, Schema } from './model.js';
 import { flatten, propertyOf } from './resolve.js';
 
+/** A value from which a secret wrapper was removed. Its fields are written as rule paths. */
+export interface WrappedSecret {
+  readonly value: Maybe;
+  readonly field: string;
+  /** The same field in every item and under every key, which is where the value was if it has been renamed. */
+  readonly fieldByAnyName: string;
+}
+
 /** Facts found while copying that later steps need. */
 export interface CopyNotes {
   /** Whether there is an integer past 2^53. */
   hasLargeInteger: boolean;
-  /** The fields from which a secret wrapper was removed, written as rule paths. */
-  readonly secretFields: string[];
+  readonly wrapped: WrappedSecret[];
 }
 
 export interface PlainJsonOptions {
@@ -103,8 +110,23 @@ class PlainCopier {
         ? fieldOf({ key: { name } })
         : '[*]';
     });
-    this.options.notes?.secretFields.push(steps.join('') || '.*');
-    return this.value(wrapper.value);
+    const value = this.value(wrapper.value);
+    const byAnyName = steps.map((step, depth) => (this.isNamedByUser(depth) ? '[*]' : step));
+    this.options.notes?.wrapped.push({
+      value,
+      field: steps.join('') || '.*',
+      fieldByAnyName: byAnyName.join('') || '.*',
+    });
+    return value;
+  }
+
+  /** Whether a step of the path is a list item or a map key. Where there is no schema, the last step may be one. */
+  private isNamedByUser(depth: number): boolean {
+    const step = this.path[depth]!;
+    if (typeof step === 'number') return true;
+    const parent = this.schemaAt(this.path.slice(0, depth));
+    if (propertyOf(parent, step)) return false;
+    return Boolean(parent.additionalProperties) || (depth === this.path.length - 1 && !parent.properties);
   }
 
   private text(text: string): string {

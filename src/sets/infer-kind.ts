@@ -1,4 +1,4 @@
-import { isFromServer, kindsFitting } from '../input/fitting-kinds.js';
+import { guessedSecretFields, isFromServer, kindsFitting } from '../input/fitting-kinds.js';
 import type { Kind, Model } from '../model/model.js';
 import type { Member } from './members.js';
 
@@ -18,7 +18,8 @@ export function inferKinds(model: Model, items: Member[], manifests: Member[]): 
   }
   const used = [...namesByKind.keys()];
 
-  for (const { object, identity } of kindless) {
+  for (const item of kindless) {
+    const { object, identity } = item;
     let kinds = used.filter(({ kind }) => kind === identity.kind);
     if (kinds.length === 0) kinds = kindsFitting(model, object, identity);
     // A hand-written item lacks the defaults that distinguish similar kinds, so it can only be matched by name.
@@ -29,6 +30,7 @@ export function inferKinds(model: Model, items: Member[], manifests: Member[]): 
       kinds = kinds.filter((kind) => namesByKind.get(kind)?.has(identity.name));
     if (kinds.length === 0 || isAmbiguous(kinds)) continue;
     const { apiVersion, kind } = kinds.find((version) => namesByKind.has(version)) ?? kinds[0]!;
+    if (!identity.kind) item.secretFields = guessedSecretFields(model, object, kind);
     Object.assign(identity, { apiVersion: identity.apiVersion ?? apiVersion, kind });
   }
 }

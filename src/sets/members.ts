@@ -12,6 +12,8 @@ export interface Member {
   readonly index: number;
   readonly object: JsonObject;
   readonly identity: Partial<Resource>;
+  /** The fields to mask because its kind is a guess. */
+  secretFields?: readonly string[];
 }
 
 export interface Members {

@@ -1,4 +1,11 @@
-import { DEFAULT_NAMESPACE, describe, hasUnknownIdentity, pairIdentified, type Pair } from '../input/pair.js';
+import {
+  DEFAULT_NAMESPACE,
+  describe,
+  hasUnknownIdentity,
+  pairIdentified,
+  withSecretFields,
+  type Pair,
+} from '../input/pair.js';
 import type { Model } from '../model/model.js';
 import type { DiffOptions, Resource, SetError, SetOptions } from '../types.js';
 import { DriftError } from '../values/errors.js';
@@ -94,7 +101,7 @@ export class Pairing<Options extends DiffOptions> {
         );
         if (pair.kind.namespaced) pair.resource.namespace ??= DEFAULT_NAMESPACE;
         this.usedKinds.add(pair.kind.id);
-        visit(pair, this.optionsOf(slot));
+        visit(withSecretFields(pair, live?.secretFields), this.optionsOf(slot));
       } catch (error) {
         const live = isAboutLive(error) ? slot?.live : undefined;
         this.errors.push(
@@ -112,12 +119,15 @@ export class Pairing<Options extends DiffOptions> {
   unpaired(): Orphan<Options>[] {
     return this.liveSlots.flatMap((slot) => {
       if (slot.wanted) return [];
-      const { object, identity, index } = slot.live!;
+      const { object, identity, index, secretFields } = slot.live!;
       const { apiVersion, kind: kindName, name } = identity as Resource;
       const kind = this.model.kind(apiVersion, kindName);
       const namespace = this.slots.namespaceOf(kind, identity, false);
       const resource = { apiVersion, kind: kindName, name, ...(namespace && { namespace }) };
-      const pair = { kind, resource, desired: object, live: object, liveUnknown: false };
+      const pair = withSecretFields(
+        { kind, resource, desired: object, live: object, liveUnknown: false },
+        secretFields,
+      );
       return { index, pair, options: this.optionsOf(slot), controller: dig(controllerOf(object), 'uid') };
     });
   }

@@ -41,7 +41,7 @@ export class Slots {
       const remedy = `State it${side === 'manifest' ? '' : ', or pass the whole list that the server returned'}: objects pair by identity.`;
       throw new DriftError(
         'invalid-object',
-        `The ${side} ${describe(identity)} has no ${missing.at(-1)}`,
+        `The ${side} ${describe(identity).replace(/^object /, '')} has no ${missing.at(-1)}`,
         remedy,
         missing,
       );

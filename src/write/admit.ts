@@ -161,6 +161,10 @@ class Chain {
       mergeConfiguration: (whole, configuration) => mergeConfiguration(context, whole, configuration),
       reinvoke: () => void (this.asksAgain = true),
       warn: (message) => context.warn('admission', message),
+      conceal(source) {
+        const texts = context.model.knowledge.secretTexts(source.kind, source);
+        if (texts.length) (context.log.secretValues ??= []).push(texts);
+      },
       refuse(message) {
         context.log.refusals.push({ code: 'invalid-value', path: [], field: '.', message });
         // A `strict` report has no `apply-refused` warning, so the denial is reported as an `admission` warning.

@@ -53,6 +53,8 @@ class Log {
   readonly warnings: Warning[] = [];
   readonly refusals: WriteRefusal[] = [];
   rootView: View | undefined = undefined;
+  /** Secret values from outside the pair, whose copies a report must mask. */
+  secretValues: Json[] | undefined = undefined;
 }
 
 const MAX_WARNINGS = 100;

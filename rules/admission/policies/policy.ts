@@ -100,6 +100,7 @@ export class Policy {
 
   private invoke(given: JsonObject, params: JsonObject | null, context: AdmitContext): JsonObject {
     const { conditions, variables, mutations } = this.programs;
+    if (params) context.conceal(params);
     let object = given;
     let scope = variablesFor(object, params, variables, context);
     // The server evaluates match conditions without the namespace.
