@@ -30,7 +30,10 @@ it('diff refuses to compare a Secret without its kind as another kind', () => {
     );
 });
 
-const FROM_SERVER = { uid: 'a', managedFields: [updated('someone', 'data.password')] };
+const FROM_SERVER = {
+  uid: 'a',
+  managedFields: [{ ...updated('someone', 'data.password'), apiVersion: 'v1' }],
+};
 
 it.each([{}, FROM_SERVER])('a Secret without its kind and its type shows no value: %#', (metadata) => {
   const annotations = { copy: 'sample-copy' };
