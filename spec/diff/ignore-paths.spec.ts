@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { createEngine, diff, diffAll } from 'kube-drift';
 import { describe, expect, it } from 'vitest';
-import { widget } from '../support/custom.js';
+import { objectOf, versionOf, widget, widgetCrd } from '../support/custom.js';
 import { base64, configMap, deployment, managed, secret, updated } from '../support/objects.js';
 import { changesOf, lines, warningsOf } from '../support/outcome.js';
 import { forAll } from '../support/property.js';
@@ -77,6 +77,66 @@ describe('a field that the named kind cannot have', () => {
       expect(warnings({ ...scope, field })).toEqual([]);
     expect(warnings({ kind: 'Deployment', field: '.metadata.annotations.example.com/*' })).toEqual([]);
     expect(warnings({ kind: 'Widget', field }, widget({}))).toEqual(['no-schema']);
+  });
+});
+
+describe('a rule without a kind, or with a wrong one', () => {
+  const scaled = (replicas) => deployment({ spec: { replicas } });
+  /** The warnings for an object in sync and for a drifted one, with the rule in the call and in the engine. */
+  function warned(rule, crds = []) {
+    const [ofCall, ofEngine] = [
+      (live) => createEngine({ crds }).diff(scaled(1), live, 'strict', { ignore: [rule] }),
+      (live) => createEngine({ crds, ignore: [rule] }).diff(scaled(1), live, 'strict'),
+    ].map((run) =>
+      [scaled(1), scaled(2)].map((live) => warningsOf(run(live)).includes('invalid-ignore-rule')),
+    );
+    expect(ofCall).toEqual(ofEngine);
+    return ofCall;
+  }
+
+  it.each([
+    { field: '.spec.replcas' },
+    { field: '.spec.Replicas' },
+    { field: '.sepc.replicas' },
+    { field: '$.spec.replicas' },
+    { field: '.metadata.label.team' },
+    { field: '.metadata.notes' },
+    { field: '.spec.template.spec.container[*].image' },
+    { field: '.spec.template.spec.containers.image' },
+    { field: '.spec.template.spec.containers[nme="app"].image' },
+    ...['deployment', 'deployments', 'Deployments', 'Deploymnet', '*'].map((kind) => ({
+      kind,
+      manager: 'a',
+    })),
+    ...['apps/v1', 'extensions', ''].map((group) => ({ kind: 'Deployment', group, field: '.spec' })),
+  ])('gets a warning: %j', (rule) => expect(warned(rule)).toEqual([true, true]));
+
+  it.each([
+    { field: '.data.key' },
+    { field: '.spec.issuerRef.name' },
+    { field: '.spec.templateRef' },
+    { field: '.spec.template.spec.containerConcurrency' },
+    { field: '.spec.replcas', name: 'other' },
+    { field: '.spec.replcas', group: 'example.com' },
+    { field: '.spec', kind: 'DeploymentConfig' },
+    { field: '.spec', kind: 'Deployments', group: 'example.com' },
+    { field: '.spec', kind: 'service' },
+  ])('gets none if it may be about another object: %j', (rule) =>
+    expect(warned(rule)).toEqual([false, false]),
+  );
+
+  it('gets one only beside a change, if a custom resource may well have the name', () => {
+    expect(warned({ field: '.spec.replica' })).toEqual([false, true]);
+  });
+
+  it('gets none if a CRD has the field or the kind, in the engine or in the set', () => {
+    const crd = widgetCrd({ versions: [versionOf('v1', objectOf({ replcas: { type: 'integer' } }))] });
+    expect(warned({ field: '.spec.replcas' }, [crd])).toEqual([false, false]);
+    const { diffAll } = createEngine({ ignore: [{ field: '.spec.replcas' }] });
+    const inSet = (...more) => warningsOf(diffAll([scaled(1), ...more], [scaled(1)], 'strict').reports[0]);
+    expect([inSet(), inSet(crd), inSet()]).toEqual([['invalid-ignore-rule'], [], ['invalid-ignore-rule']]);
+    crd.spec.names.kind = 'Deployments';
+    expect(warned({ kind: 'Deployments', field: '.spec' }, [crd])).toEqual([false, false]);
   });
 });
 

@@ -6,15 +6,9 @@ import { parsePathPattern, type PathPattern } from '../values/path-pattern.js';
 import type { Shape } from './decoding.js';
 import type { Model } from './model.js';
 import type { Node } from './node.js';
-import { hasMember, nodesAt } from './reach.js';
+import { fitsStandardMetadata, hasMember, nodesAt } from './reach.js';
 
 const isAnyKind = (target: Target): boolean => 'kind' in target && target.kind === '*';
-
-/** Every kind has the standard metadata, and nothing else is common to them all. */
-function fitsStandardMetadata(model: Model, [first, ...rest]: PathPattern): boolean {
-  if (first?.type !== 'word' || first.word !== 'metadata') return true;
-  return model.typesNamed('meta/v1.ObjectMeta').some((metadata) => nodesAt(metadata, rest).length > 0);
-}
 
 /** The nodes that a target starts from. There are none where no schema is known for it. */
 function rootsOf(model: Model, target: Target): Node[] {

@@ -3,8 +3,8 @@ import type { Conversion, Knowledge } from '../rule-api/knowledge.js';
 import type { Rule } from '../rule-api/rule.js';
 import { bundledTypeNames } from '../schema/bundled.js';
 import { Catalog } from '../schema/catalog.js';
-import { schemaFromCrd } from '../schema/crd.js';
-import { groupOf, type KindSchema } from '../schema/model.js';
+import { apiVersionsOfCrd, schemaFromCrd } from '../schema/crd.js';
+import { groupOf, withoutGroup, type KindSchema } from '../schema/model.js';
 import type { Resolver } from '../schema/resolve.js';
 import type { SchemaOptions } from '../types.js';
 import { parseRelease, type Release } from '../values/release.js';
@@ -106,11 +106,26 @@ export class Model {
     return bundledTypeNames(this.knowledge.schemas, name).map((type) => this.type(type));
   }
 
+  /** The name of each kind that has a schema. */
+  kindNames(): string[] {
+    const { learned } = this;
+    return learned
+      ? [...learned.from.kindNames(), ...[...learned.crds.keys()].map(withoutGroup)]
+      : this.catalog.kindNames();
+  }
+
+  private apiVersionsOf(name: string): string[] {
+    const { learned } = this;
+    if (!learned) return this.catalog.apiVersionsOf(name).flat();
+    const own = [...learned.crds].flatMap(([id, crd]) =>
+      withoutGroup(id) === name ? apiVersionsOfCrd(crd) : [],
+    );
+    return [...learned.from.apiVersionsOf(name), ...own];
+  }
+
   /** Each version of a kind that has a schema, in one group or in any. */
   versionsOf(name: string, group: string | undefined): Kind[] {
-    return this.catalog
-      .apiVersionsOf(name)
-      .flat()
+    return this.apiVersionsOf(name)
       .filter((apiVersion) => group === undefined || group === groupOf(apiVersion))
       .map((apiVersion) => this.kind(apiVersion, name))
       .filter(({ source }) => source !== 'none');

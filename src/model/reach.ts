@@ -1,4 +1,5 @@
 import { advance, nextKeys, type PathPattern } from '../values/path-pattern.js';
+import type { Model } from './model.js';
 import type { Node } from './node.js';
 
 /** The child nodes that the next tokens of a pattern can match, each with the new number of matched tokens. */
@@ -41,4 +42,10 @@ export function nodesAt(
         if (passes(child)) reached[next]!.add(child);
   }
   return [...reached.at(-1)!];
+}
+
+/** Every kind has the standard metadata, and nothing else is common to them all. */
+export function fitsStandardMetadata(model: Model, [first, ...rest]: PathPattern): boolean {
+  if (first?.type !== 'word' || first.word !== 'metadata') return true;
+  return model.typesNamed('meta/v1.ObjectMeta').some((metadata) => nodesAt(metadata, rest).length > 0);
 }

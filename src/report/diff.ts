@@ -98,7 +98,7 @@ function buildReport(
     for (const refusal of refusals.filter(isCertain))
       context.warn('apply-refused', `The server would refuse this apply: ${describeRefusal(refusal)}`);
   }
-  if (options.ignore || engine.ignore.length) warnOfMisspeltRules(engine, options, context);
+  if (options.ignore || engine.ignore.length) warnOfMisspeltRules(engine, options, context, findings);
   const report = emptyReport(resource, mode, warnings);
   let partition = NOTHING;
   const mayConflict = write.entries !== undefined && context.trace.differing !== undefined;

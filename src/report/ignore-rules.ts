@@ -1,10 +1,10 @@
 import type { Kind } from '../model/model.js';
-import { nodesAt } from '../model/reach.js';
 import type { IgnoreRule, Resource } from '../types.js';
 import { DriftError } from '../values/errors.js';
 import { addTo } from '../values/maps.js';
 import { isObject } from '../values/json.js';
 import { parsePathPattern, PathSyntaxError, type PathPattern } from '../values/path-pattern.js';
+import { IgnoreWarnings } from './ignore-warnings.js';
 
 /** An ignore rule that applies to the current object. */
 export interface Ignore {
@@ -34,9 +34,8 @@ function isAbout(rule: IgnoreRule, resource: Resource, group: string): boolean {
 
 /** Validates ignore rules, selects those that apply to an object, and caches their parsed `field` patterns. */
 export class IgnoreRules {
+  readonly warnings = new IgnoreWarnings((rule) => this.compile(rule, 0).pattern);
   private readonly patterns = new Map<string, PathPattern>();
-  /** Caches, for each kind and `field` pattern, whether the kind's schema can have such a field. */
-  private readonly reachable = new WeakMap<Kind, Map<string, boolean>>();
   private readonly indexes = new WeakMap<object, Map<string, IgnoreRule[]>>();
   private lastChecked: unknown;
 
@@ -52,6 +51,7 @@ export class IgnoreRules {
   indexed(given: unknown): readonly IgnoreRule[] {
     this.check(given);
     const rules = (given as IgnoreRule[]).map((rule) => ({ ...rule }));
+    this.warnings.fix(rules);
     if (rules.length > FEW_RULES) {
       const index = new Map<string, IgnoreRule[]>();
       for (const rule of rules) addTo(index, keyOf(rule), rule);
@@ -69,27 +69,6 @@ export class IgnoreRules {
       if (isAbout(rule, resource, group)) selected.push(ignore);
     });
     return selected;
-  }
-
-  /** Calls `warn` for each `field` that a rule names for this object's kind, but that the kind's schema cannot have. */
-  findMisspelt(
-    rules: readonly IgnoreRule[],
-    resource: Resource,
-    kind: Kind,
-    warn: (field: string) => void,
-  ): void {
-    let known: Map<string, boolean> | undefined;
-    for (const rule of this.candidates(rules, resource)) {
-      if (rule?.kind !== resource.kind || rule.field === undefined) continue;
-      known ??= this.reachable.get(kind);
-      if (!known || known.size >= MAX_PATTERNS) this.reachable.set(kind, (known = new Map()));
-      let isReachable = known.get(rule.field);
-      if (isReachable === undefined) {
-        isReachable = nodesAt(kind.root, this.compile(rule, 0).pattern).length > 0;
-        known.set(rule.field, isReachable);
-      }
-      if (!isReachable && isAbout(rule, resource, kind.group)) warn(rule.field);
-    }
   }
 
   private candidates(rules: readonly IgnoreRule[], resource: Resource): readonly IgnoreRule[] {

@@ -54,16 +54,15 @@ function unownedFields(findings: readonly Finding[], context: WriteContext): str
     .map(({ place }) => fieldOf(...pathOf(place)));
 }
 
-/** Warns of each ignore rule that names this object's kind, and a field that can never match in it. */
-export function warnOfMisspeltRules(engine: EngineState, options: DiffOptions, context: WriteContext): void {
-  const { kind, resource } = context.pair;
-  const warn = (field: string): void =>
-    context.warn(
-      'invalid-ignore-rule',
-      `An ignore rule names the field ${field}, which the schema of ${kind.apiVersion} ${kind.kind} does not have. Check its spelling.`,
-    );
-  engine.ignoreRules.findMisspelt(engine.ignore, resource, kind, warn);
-  if (options.ignore) engine.ignoreRules.findMisspelt(options.ignore, resource, kind, warn);
+/** Warns of each ignore rule that seems to be meant for this object, but can never match in it. */
+export function warnOfMisspeltRules(
+  { ignore, ignoreRules: { warnings } }: EngineState,
+  options: DiffOptions,
+  context: WriteContext,
+  findings: readonly Finding[],
+): void {
+  warnings.warn(ignore, context, findings);
+  if (options.ignore) warnings.warn(options.ignore, context, findings);
 }
 
 /** The previous manifest. With `fieldManager`, the annotation is not used, because another tool may have written it. */

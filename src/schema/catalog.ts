@@ -5,7 +5,7 @@ import { minorOf, parseRelease, type Release } from '../values/release.js';
 import { BundledSchemas } from './bundled.js';
 import { apiVersionsOfCrd, definitionsById, schemaFromCrd } from './crd.js';
 import { groupOf, withoutGroup, type BundledData, type KindSchema } from './model.js';
-import { apiVersionsInOpenApi, openApiDocuments, schemaFromOpenApi } from './openapi.js';
+import { apiVersionsInOpenApi, kindNamesInOpenApi, openApiDocuments, schemaFromOpenApi } from './openapi.js';
 import { ANYTHING, asResource } from './resolve.js';
 
 /** Finds a kind's schema: among the built-in kinds, then the CRDs, then a cluster's OpenAPI documents. */
@@ -59,6 +59,12 @@ export class Catalog {
       [...this.crds].flatMap(([id, crd]) => (withoutGroup(id) === kind ? apiVersionsOfCrd(crd) : [])),
       this.documents.flatMap((document) => apiVersionsInOpenApi(document, kind)),
     ];
+  }
+
+  kindNames(): string[] {
+    const builtIn = Object.values(this.data.kinds).flatMap((kinds) => Object.keys(kinds));
+    const defined = [...this.crds.keys()].map(withoutGroup);
+    return [...new Set([...builtIn, ...defined, ...this.documents.flatMap(kindNamesInOpenApi)])];
   }
 
   /** The schema assumed for an unknown kind: standard metadata, granular maps and atomic lists. */

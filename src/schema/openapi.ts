@@ -27,10 +27,20 @@ function entriesOf(value: unknown): [string, unknown][] {
   return isObject(value) ? Object.entries(value) : [];
 }
 
+/** The group, version and kind of each schema that has them. */
+function kindsIn(document: JsonObject): unknown[] {
+  return entriesOf(dig(document, 'components', 'schemas')).flatMap(([, schema]) => dig(schema, GVK) ?? []);
+}
+
+export function kindNamesInOpenApi(document: JsonObject): string[] {
+  return kindsIn(document)
+    .map((gvk) => dig(gvk, 'kind'))
+    .filter((name) => typeof name === 'string');
+}
+
 /** The apiVersions in which a document has a kind of this name. */
 export function apiVersionsInOpenApi(document: JsonObject, kind: string): string[] {
-  return entriesOf(dig(document, 'components', 'schemas'))
-    .flatMap(([, schema]) => dig(schema, GVK) ?? [])
+  return kindsIn(document)
     .filter((gvk) => dig(gvk, 'kind') === kind)
     .map((gvk) =>
       [dig(gvk, 'group'), dig(gvk, 'version')].filter((part) => part && typeof part === 'string').join('/'),
