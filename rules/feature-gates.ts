@@ -1,7 +1,7 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   isUnknown,
   withMember,
@@ -73,7 +73,7 @@ const OFF_BY_DEFAULT: Record<string, Target[][]> = {
   WorkloadWithJob: [type('batch.JobSpec', '.scheduling')],
 };
 
-export const featureGates = defineRule({
+export const featureGates = builtInRule({
   id: 'feature-gates',
   description: 'The server drops a field whose feature gate is off.',
   source: 'pkg/features/kube_features.go, pkg/api/pod/util.go and pkg/api/resourceclaimspec/util.go',

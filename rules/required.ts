@@ -42,9 +42,9 @@ export function requiredFields(): [type: string, fields: string[]][] {
   const byType = new Map<string, string[]>();
   for (const [type, names] of Object.entries(marked.required)) {
     const prefix = `${inEveryVersion(type)}.`;
-    const enforced = names.filter(
-      (name) => !notRequired.has(prefix + name) && !alsoRequired.has(prefix + name),
-    );
+    const enforced = names
+      .split(' ')
+      .filter((name) => !notRequired.has(prefix + name) && !alsoRequired.has(prefix + name));
     if (enforced.length > 0) byType.set(type, enforced);
   }
   for (const id of alsoRequired) {

@@ -1,5 +1,5 @@
 import { decode, encode } from 'js-base64';
-import { defineRule, isObject, UNKNOWN, type JsonObject, type Maybe } from '../src/rule-api/index.js';
+import { builtInRule, isObject, UNKNOWN, type JsonObject, type Maybe } from '../src/rule-api/index.js';
 import { isBase64 } from './scalars/bytes.js';
 import { kind } from './shared/targets.js';
 
@@ -47,7 +47,7 @@ const OPEN_METADATA = [
   ...['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'deletionTimestamp'],
 ].map((field) => `.metadata.${field}`);
 
-export const secrets = defineRule({
+export const secrets = builtInRule({
   id: 'secrets',
   description:
     "A Secret's values are masked. So are its annotations, because tools keep copies of the values there.",

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
+import { bundledFields } from '../src/schema/bundled.js';
 import { bundledData, readApi } from '../tools/generate/schemas.js';
 import { readReleases } from '../tools/generate/sources.js';
 import { print } from '../tools/generate/table.js';
@@ -117,7 +118,11 @@ describe('the generator', () => {
 
   it('describes each field, with a variant wherever releases differ', () => {
     const part = 'toys/v1.Part';
-    expect(data.types).toEqual({
+    const types = Object.keys(data.types).map((type) => [
+      type,
+      Object.fromEntries(bundledFields(data, type)),
+    ]);
+    expect(Object.fromEntries(types)).toEqual({
       'toys/v1.Factory': {
         kind: 'string',
         logo: 'bytes until=2',
@@ -140,8 +145,8 @@ describe('the generator', () => {
         'toys.example.com/v1beta1': { Factory: `1 ${successor}` },
         'toys.example.com/v1beta2': { Factory: `3 ${successor}` },
       },
-      required: { 'toys/v1.Factory': ['parts'], 'toys/v1.Part': ['id', 'note'] },
-      enums: { 'toys/v1.Part': { finish: { gloss: 1, plain: 1, 'very matt': 2 } } },
+      required: { 'toys/v1.Factory': 'parts', 'toys/v1.Part': 'id note' },
+      enums: { 'toys/v1.Part.finish': 'gloss|plain|very matt@2' },
     });
   });
 

@@ -7,5 +7,5 @@ await build({
   ),
   external: (id) => /^[@a-z]/.test(id) && !id.startsWith('src/'),
   platform: 'neutral',
-  output: { dir: 'dist', cleanDir: true, format: 'esm', comments: false },
+  output: { dir: 'dist', cleanDir: true, format: 'esm', comments: false, charset: 'ascii' },
 });

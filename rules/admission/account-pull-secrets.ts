@@ -1,5 +1,5 @@
 import type { Pod, ServiceAccount } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, isEmpty, type RuleContext } from '../../src/rule-api/index.js';
+import { clause, builtInRule, isEmpty, type RuleContext } from '../../src/rule-api/index.js';
 import { mustGuessAdmission, unlessWrittenByUser } from '../shared/authorship.js';
 import { accountOf, isCreate, pluginStep } from '../shared/cluster.js';
 import { kind } from '../shared/targets.js';
@@ -8,7 +8,7 @@ import { kind } from '../shared/targets.js';
 const isGuessing = (context: RuleContext): boolean =>
   mustGuessAdmission(context) && !(context.cluster?.knows('/ServiceAccount') && accountOf(context));
 
-export const accountPullSecrets = defineRule({
+export const accountPullSecrets = builtInRule({
   id: 'account-pull-secrets',
   description: "A Pod without image pull secrets gets its service account's.",
   source: 'plugin/pkg/admission/serviceaccount/admission.go',

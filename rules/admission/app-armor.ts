@@ -1,5 +1,5 @@
 import type { AppArmorProfile, Pod } from 'kubernetes-types/core/v1.js';
-import { defineRule, dig, sameJson, withMember, type Maybe } from '../../src/rule-api/index.js';
+import { builtInRule, dig, sameJson, withMember, type Maybe } from '../../src/rule-api/index.js';
 import { containersOf, mapContainers } from '../shared/pods.js';
 import { annotation, kind } from '../shared/targets.js';
 
@@ -50,7 +50,7 @@ function mirrored(pod: Pod, wanted: Wanted): Pod {
   return spec === pod.spec ? result : { ...result, spec };
 }
 
-export const appArmor = defineRule<Pod>({
+export const appArmor = builtInRule<Pod>({
   id: 'app-armor',
   description:
     "On create, a Pod's AppArmor annotations are copied to its containers' appArmorProfile. Up to 1.33 the reverse happens too.",

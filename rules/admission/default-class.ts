@@ -1,6 +1,6 @@
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   isEmpty,
   type Clause,
@@ -112,7 +112,7 @@ function clausesFor(classed: Classed): Clause<Json>[] {
   ];
 }
 
-export const defaultClass = defineRule({
+export const defaultClass = builtInRule({
   id: 'default-class',
   description: "A claim or Ingress without a class gets the cluster's default one.",
   source:

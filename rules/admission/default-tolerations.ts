@@ -1,5 +1,5 @@
 import type { Toleration } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, isUnknown } from '../../src/rule-api/index.js';
+import { clause, builtInRule, isUnknown } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
 const EFFECT = 'NoExecute';
@@ -11,7 +11,7 @@ const DEFAULTS = ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachabl
   tolerationSeconds: 300,
 }));
 
-export const defaultTolerations = defineRule({
+export const defaultTolerations = builtInRule({
   id: 'default-tolerations',
   description:
     'Admission makes a Pod, but not a template, tolerate not-ready and unreachable nodes for 300 seconds, unless it sets its own.',

@@ -1,4 +1,4 @@
-import { clause, defineRule, type RuleContext } from '../../src/rule-api/index.js';
+import { clause, builtInRule, type RuleContext } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
 /**
@@ -17,7 +17,7 @@ const FINALIZERS: [kind: string, finalizer: string, onCreateSince?: string][] = 
   ['apiextensions.k8s.io/CustomResourceDefinition', 'customresourcecleanup.apiextensions.k8s.io'],
 ];
 
-export const finalizers = defineRule({
+export const finalizers = builtInRule({
   id: 'finalizers',
   description: 'Kubernetes adds finalizers that protect volumes, claims, load balancers and address ranges.',
   source: 'plugin/pkg/admission/storage/storageobjectinuseprotection/admission.go',

@@ -2,7 +2,7 @@ import type { Pod, PodAffinityTerm } from 'kubernetes-types/core/v1.js';
 import type { LabelSelectorRequirement } from 'kubernetes-types/meta/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   edit,
   isEmpty,
@@ -74,7 +74,7 @@ function withJoinedKeys(pod: Pod, context: PrepareContext): Pod {
   });
 }
 
-export const labelKeys = defineRule({
+export const labelKeys = builtInRule({
   id: 'label-keys',
   description:
     "On create, a Pod's matchLabelKeys and mismatchLabelKeys are merged into the labelSelector beside them.",

@@ -1,7 +1,7 @@
 import type { Container, LimitRange, Pod } from 'kubernetes-types/core/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   fieldOf,
   type AdmissionStep,
@@ -78,7 +78,7 @@ function stepsFor(cluster: Cluster, context: RuleContext): AdmissionStep<Pod>[] 
 const goesByRecord = ({ cluster, hasLastStored }: RuleContext): boolean =>
   !hasLastStored && !cluster?.knows('/LimitRange');
 
-export const limitRanger = defineRule({
+export const limitRanger = builtInRule({
   id: 'limit-ranger',
   description:
     "Admission fills in a Pod's requests and limits from its namespace's LimitRange, and records that in an annotation.",

@@ -1,5 +1,5 @@
 import {
-  defineRule,
+  builtInRule,
   groupOf,
   type AdmissionStep,
   type Cluster,
@@ -41,7 +41,7 @@ function stepsFor(cluster: Cluster, context: RuleContext, kind: KindSchema): Adm
   return steps;
 }
 
-export const mutatingPolicies = defineRule({
+export const mutatingPolicies = builtInRule({
   id: 'mutating-policies',
   description: "The cluster's MutatingAdmissionPolicies change the objects that they match.",
   source: 'staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/mutating/dispatcher.go',

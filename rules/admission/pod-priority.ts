@@ -1,7 +1,7 @@
 import type { Pod } from 'kubernetes-types/core/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   edit,
   UNKNOWN,
@@ -62,7 +62,7 @@ function stepsFor(cluster: Cluster, context: RuleContext): AdmissionStep<Pod>[] 
   return [{ description, admit: (pod) => edit(pod, recipe) }];
 }
 
-export const podPriority = defineRule({
+export const podPriority = builtInRule({
   id: 'pod-priority',
   description: "Admission gives a Pod the priority of its class, or of the cluster's default class.",
   source: 'plugin/pkg/admission/priority/admission.go',

@@ -1,4 +1,4 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { CONTAINER_TYPES, type } from '../shared/targets.js';
 
 /**
@@ -23,7 +23,7 @@ function rewritten(desired: string, live: string): string | undefined {
   return isMirrored ? 'it is the stated image in another registry' : undefined;
 }
 
-export const rewrittenImages = defineRule<string>({
+export const rewrittenImages = builtInRule<string>({
   id: 'rewritten-images',
   description:
     'Webhooks often move an image to a mirror or pin it to a digest, so such a change gets a warning.',

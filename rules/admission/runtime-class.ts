@@ -2,7 +2,7 @@ import type { Pod, Toleration } from 'kubernetes-types/core/v1.js';
 import type { RuntimeClass } from 'kubernetes-types/node/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   isUnknown,
   sameJson,
@@ -67,7 +67,7 @@ function stepsFor(_cluster: Cluster, context: RuleContext): AdmissionStep<Pod>[]
   ];
 }
 
-export const runtimeClass = defineRule({
+export const runtimeClass = builtInRule({
   id: 'runtime-class',
   description: 'A Pod gets the overhead, node selector and tolerations of its runtime class.',
   source: 'plugin/pkg/admission/runtimeclass/admission.go',

@@ -1,7 +1,7 @@
 import type { Pod, PodSpec, Volume, VolumeMount } from 'kubernetes-types/core/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   edit,
   isUnknown,
@@ -86,7 +86,7 @@ export function withoutTokenStandIn(patch: Json, { live }: RuleContext): Json {
   return live ? patch : mapScalars(patch, (scalar) => (scalar === STAND_IN ? UNKNOWN : scalar));
 }
 
-export const tokenVolume = defineRule({
+export const tokenVolume = builtInRule({
   id: 'token-volume',
   description: "Admission mounts the service account's token in each container of a Pod.",
   source: 'plugin/pkg/admission/serviceaccount/admission.go',

@@ -1,6 +1,6 @@
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   fieldOf,
   isEmpty,
@@ -80,7 +80,7 @@ function withInheritedLabels(job: JsonObject, context: PrepareContext): JsonObje
   return withTemplateLabels(withMember(job, LABELS, own));
 }
 
-export const jobSelector = defineRule({
+export const jobSelector = builtInRule({
   id: 'job-selector',
   description:
     'Unless manualSelector is set, a Job gets a selector and template labels made from its uid and name.',

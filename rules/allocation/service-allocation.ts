@@ -1,7 +1,7 @@
 import type { Service, ServicePort, ServiceSpec } from 'kubernetes-types/core/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   isUnknown,
   omit,
@@ -147,7 +147,7 @@ function withSpec(service: Service, change: (spec: ServiceSpec) => ServiceSpec):
   return spec === service.spec ? service : { ...service, spec };
 }
 
-export const serviceAllocation = defineRule({
+export const serviceAllocation = builtInRule({
   id: 'service-allocation',
   description:
     "The server allocates a Service's IPs and node ports, keeps them if an update omits them, and drops those that a new type lacks.",

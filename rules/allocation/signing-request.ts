@@ -1,9 +1,9 @@
-import { defineRule, isObject, UNKNOWN, type Json } from '../../src/rule-api/index.js';
+import { builtInRule, isObject, UNKNOWN, type Json } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
 const REQUEST = 'certificates.k8s.io/CertificateSigningRequest';
 
-export const signingRequest = defineRule({
+export const signingRequest = builtInRule({
   id: 'signing-request',
   description: 'The server records who created a CertificateSigningRequest, and ignores updates to its spec.',
   source: 'pkg/registry/certificates/certificates/strategy.go',

@@ -1,6 +1,6 @@
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   fieldOf,
   holdsUnknown,
@@ -20,7 +20,7 @@ const templateOf = (object: JsonObject): JsonObject =>
 const isOpen = (object: JsonObject): boolean =>
   isUnknown(object.metadata) || isUnknown(dig(object, 'metadata', 'annotations'));
 
-export const templateGeneration = defineRule({
+export const templateGeneration = builtInRule({
   id: 'template-generation',
   description: "The server counts the changes to a DaemonSet's template in an annotation.",
   source: 'pkg/registry/apps/daemonset/strategy.go',

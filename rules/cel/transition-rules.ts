@@ -1,5 +1,5 @@
 import {
-  defineRule,
+  builtInRule,
   isObject,
   member,
   sameJson,
@@ -53,7 +53,7 @@ function isToBlame(change: Transition<Json>): boolean {
   );
 }
 
-export const transitionRules = defineRule<Json>({
+export const transitionRules = builtInRule<Json>({
   id: 'transition-rules',
   description:
     "A custom resource's field cannot change in a way that a CEL transition rule, which reads oldSelf, refuses.",

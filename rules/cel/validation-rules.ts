@@ -1,7 +1,7 @@
-import { defineRule, type Json } from '../../src/rule-api/index.js';
+import { builtInRule, type Json } from '../../src/rule-api/index.js';
 import { entriesOf, validationsOf } from './validations.js';
 
-export const validationRules = defineRule<Json>({
+export const validationRules = builtInRule<Json>({
   id: 'validation-rules',
   description: "A custom field must pass its schema's CEL rules, unless an update leaves it unchanged.",
   source: 'staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/validation.go',

@@ -1,4 +1,4 @@
-import type { Rule } from '../../src/rule-api/index.js';
+import { builtInRule, type Rule } from '../../src/rule-api/index.js';
 import { admissionChecks } from './admission.js';
 import { autoscalerChecks } from './autoscalers.js';
 import { clusterChecks } from './cluster.js';
@@ -34,10 +34,7 @@ import { structuralSchemaChecks } from './structural-schemas.js';
 import { uncheckedFields } from './unchecked.js';
 import { workloadChecks } from './workloads.js';
 
-/**
- * The API server's validation of the built-in kinds, and of any object's metadata. A test passes them through
- * `defineRule`, which for so many clauses would slow the import.
- */
+/** The API server's validation of the built-in kinds, and of any object's metadata. */
 export const checkRules: readonly Rule[] = [
   admissionChecks,
   autoscalerChecks,
@@ -74,4 +71,4 @@ export const checkRules: readonly Rule[] = [
   structuralSchemaChecks,
   uncheckedFields,
   workloadChecks,
-].map((rule) => Object.freeze({ ...rule, clauses: Object.freeze(rule.clauses) }));
+].map((rule) => builtInRule(rule));

@@ -1,6 +1,5 @@
 import { type Rule, type Clause, type Json } from '../../src/rule-api/index.js';
-import schemas from '../generated/schemas.json' with { type: 'json' };
-import generated from '../generated/validation.json' with { type: 'json' };
+import generated from '../generated/enums.json' with { type: 'json' };
 import { requiredFields } from '../required.js';
 
 import { checkAt, type Check, type KeywordsContext } from './kit/bind.js';
@@ -14,45 +13,37 @@ export const requiredChecks: Rule = {
   clauses: requiredFields().map(([name, fields]) => checkAt({ type: name }, required(fields))),
 };
 
-/** The allowed values of a field, each with the first minor release that has it. */
-type Enum = Readonly<Record<string, number>>;
-
 /** The marker lists more than the server takes here, or the server also takes `""`. The topic's own rule checks these. */
 const CHECKED_ELSEWHERE =
   /Webhook\.sideEffects$|StorageClass\.reclaimPolicy$|HostPathVolumeSource\.type$|\.Toleration\.operator$|StatefulSetUpdateStrategy\.type$/;
 
 const OLDEST: KeywordsContext = { since: () => false };
 
-function inEnum(marked: Enum): Check<string> {
-  let oldest: number | undefined;
+/** `marked` is as in `a|b|c@34`, where `c` is allowed from 1.34. */
+function inEnum(marked: string): Check<string> {
   let always: string[] | undefined;
-  const allows = (value: string, { since }: KeywordsContext): boolean =>
-    Object.hasOwn(marked, value) &&
-    // A field can be older than its marker, so the first marked values count for every release.
-    (marked[value] === (oldest ??= Math.min(...Object.values(marked))) || since(`1.${marked[value]}`));
-  const valuesIn = (context: KeywordsContext): string[] =>
-    Object.keys(marked).filter((value) => allows(value, context));
+  const valuesIn = ({ since }: KeywordsContext): string[] =>
+    marked.split('|').flatMap((entry) => {
+      const [value, minor] = entry.split('@') as [string, string?];
+      return !minor || since(`1.${minor}`) ? value : [];
+    });
   return described(
     (value, context) =>
       !(always ??= valuesIn(OLDEST)).includes(value) &&
-      !allows(value, context) &&
+      !valuesIn(context).includes(value) &&
       notAmong(valuesIn(context)),
     (context) => ({ enum: valuesIn(context) }),
   );
 }
 
 function enumClauses(): Clause<Json>[] {
-  const enums: Record<string, Record<string, Enum>> = generated.enums;
-  const types: Record<string, Record<string, string>> = schemas.types;
-  const clauses: Clause<Json>[] = [];
-  for (const name in enums) {
-    for (const field in enums[name]) {
-      if (CHECKED_ELSEWHERE.test(`${name}.${field}`)) continue;
-      const path = types[name]![field]!.startsWith('[]') ? `.${field}[*]` : `.${field}`;
-      clauses.push(checkAt({ type: name, path }, inEnum(enums[name][field]!)));
-    }
-  }
-  return clauses;
+  const enums: Record<string, string> = generated.enums;
+  return Object.keys(enums)
+    .filter((field) => !CHECKED_ELSEWHERE.test(field))
+    .map((field) => {
+      const dot = field.lastIndexOf('.');
+      return checkAt({ type: field.slice(0, dot), path: field.slice(dot) }, inEnum(enums[field]!));
+    });
 }
 
 export const enumChecks: Rule = {

@@ -1,7 +1,7 @@
-import { defineRule, isObject } from '../../src/rule-api/index.js';
+import { builtInRule, isObject } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
-export const aggregatedRules = defineRule({
+export const aggregatedRules = builtInRule({
   id: 'aggregated-rules',
   description: 'A controller writes the rules of a ClusterRole that has an aggregation rule.',
   source: 'pkg/controller/clusterroleaggregation/clusterroleaggregation_controller.go',

@@ -1,4 +1,4 @@
-import { defineRule, fieldOf } from '../../src/rule-api/index.js';
+import { builtInRule, fieldOf } from '../../src/rule-api/index.js';
 import { unlessWrittenByUser } from '../shared/authorship.js';
 import { annotation, kind } from '../shared/targets.js';
 
@@ -25,7 +25,7 @@ const KEYS: Record<string, string[]> = {
   Node: ['node.alpha.kubernetes.io/ttl', 'volumes.kubernetes.io/controller-managed-attach-detach'],
 };
 
-export const controllerAnnotations = defineRule({
+export const controllerAnnotations = builtInRule({
   id: 'controller-annotations',
   description:
     "Built-in controllers write annotations, such as a Deployment's revision and a claim's binding status.",

@@ -1,5 +1,5 @@
 import type { Taint } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, dig, isEmpty, type RuleContext } from '../../src/rule-api/index.js';
+import { clause, builtInRule, dig, isEmpty, type RuleContext } from '../../src/rule-api/index.js';
 import { unlessWrittenByUser } from '../shared/authorship.js';
 import { kind, label } from '../shared/targets.js';
 
@@ -32,7 +32,7 @@ function isAllocated(_: unknown, context: RuleContext): boolean {
   );
 }
 
-export const node = defineRule({
+export const node = builtInRule({
   id: 'node',
   description:
     "Kubernetes sets a Node's pod CIDRs, the taints for its conditions, and its beta OS and architecture labels.",

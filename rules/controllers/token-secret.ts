@@ -1,4 +1,4 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { unlessWrittenByUser } from '../shared/authorship.js';
 import { annotation, label } from '../shared/targets.js';
 
@@ -9,7 +9,7 @@ const FILLED = [
   label('kubernetes.io/legacy-token-invalid-since'),
 ];
 
-export const tokenSecret = defineRule({
+export const tokenSecret = builtInRule({
   id: 'token-secret',
   description: 'A controller fills in a service account token Secret.',
   source: 'pkg/controller/serviceaccount/tokens_controller.go',

@@ -1,4 +1,4 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { unlessWrittenByUser } from '../shared/authorship.js';
 
 const CLAIM_REF = [[], ['apiVersion'], ['kind'], ['uid'], ['resourceVersion']].map((field) => [
@@ -7,7 +7,7 @@ const CLAIM_REF = [[], ['apiVersion'], ['kind'], ['uid'], ['resourceVersion']].m
   ...field,
 ]);
 
-export const volumeBinding = defineRule({
+export const volumeBinding = builtInRule({
   id: 'volume-binding',
   description: 'A controller binds claims and volumes to each other.',
   source: 'pkg/controller/volume/persistentvolume/pv_controller.go',

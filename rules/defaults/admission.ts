@@ -1,10 +1,10 @@
-import { defineRule, type Target } from '../../src/rule-api/index.js';
+import { builtInRule, type Target } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
 const of = (...names: string[]): Target[] => type(names.map((name) => `admissionregistration.${name}`));
 const matching = { matchPolicy: 'Equivalent', namespaceSelector: {}, objectSelector: {} };
 
-export const admissionDefaults = defineRule({
+export const admissionDefaults = builtInRule({
   id: 'admission-defaults',
   description:
     "Webhooks and admission policies default to failurePolicy Fail and empty selectors. A webhook's service port defaults to 443.",

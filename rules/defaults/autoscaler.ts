@@ -1,4 +1,4 @@
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import {
   CPU_METRIC,
   SCALE_DOWN,
@@ -10,7 +10,7 @@ import { kind, type } from '../shared/targets.js';
 
 const BEHAVIOR = 'autoscaling/v2.HorizontalPodAutoscalerBehavior';
 
-export const autoscalerDefaults = defineRule({
+export const autoscalerDefaults = builtInRule({
   id: 'autoscaler-defaults',
   description:
     'An autoscaler keeps one replica and aims for 80% CPU; any behavior is filled in for both directions.',

@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { CONTAINER_TYPES, type } from '../shared/targets.js';
 
-export const containerDefaults = defineRule({
+export const containerDefaults = builtInRule({
   id: 'container-defaults',
   description:
     "A container gets default termination message settings. A port's protocol defaults to TCP, and a fieldRef's apiVersion to v1.",

@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
-export const cronJobDefaults = defineRule({
+export const cronJobDefaults = builtInRule({
   id: 'cron-job-defaults',
   description:
     'By default a CronJob allows concurrent runs, is not suspended, and keeps three successful Jobs and one failed Job.',

@@ -1,8 +1,8 @@
 import type { CustomResourceDefinitionNames } from 'kubernetes-types/apiextensions/v1.js';
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
-export const definitionDefaults = defineRule({
+export const definitionDefaults = builtInRule({
   id: 'definition-defaults',
   description:
     "A CRD's singular name and listKind default from its kind, and its conversion strategy defaults to None.",

@@ -1,6 +1,6 @@
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   isEmpty,
   UNKNOWN,
@@ -44,7 +44,7 @@ function hasSameTaints({ desired, live }: RuleContext): boolean {
   );
 }
 
-export const deviceDefaults = defineRule({
+export const deviceDefaults = builtInRule({
   id: 'device-defaults',
   description:
     "A device request defaults to exactly one device, a toleration's operator to Equal, and a taint's timeAdded to the current time.",

@@ -1,10 +1,10 @@
-import { defineRule, type Target } from '../../src/rule-api/index.js';
+import { builtInRule, type Target } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
 const sources = (name: string): Target[] =>
   type([`core.${name}VolumeSource`, `core.${name}PersistentVolumeSource`]);
 
-export const diskDefaults = defineRule({
+export const diskDefaults = builtInRule({
   id: 'disk-defaults',
   description: 'iSCSI, RBD, Azure and ScaleIO volumes get default connection and file system settings.',
   source: 'pkg/apis/core/v1/zz_generated.defaults.go',

@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
-export const endpointDefaults = defineRule({
+export const endpointDefaults = builtInRule({
   id: 'endpoint-defaults',
   description:
     "An endpoint port's protocol defaults to TCP. In an EndpointSlice, its name defaults to the empty string.",

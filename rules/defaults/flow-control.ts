@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
-export const flowControlDefaults = defineRule({
+export const flowControlDefaults = builtInRule({
   id: 'flow-control-defaults',
   description:
     'A FlowSchema gets a default matchingPrecedence, and a priority level gets default concurrency shares and queue settings.',

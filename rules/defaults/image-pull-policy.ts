@@ -1,4 +1,4 @@
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { CONTAINER_TYPES, type } from '../shared/targets.js';
 
 const HOST = /^(?:[a-z\d](?:[a-z\d-]*[a-z\d])?(?:\.[a-z\d](?:[a-z\d-]*[a-z\d])?)*|\[[a-f\d:]+\])(?::\d+)?$/i;
@@ -23,7 +23,7 @@ function pullPolicy(image: unknown): string {
   return name && isRepository(name) && !/^[a-f\d]{64}$/.test(image) ? 'Always' : 'IfNotPresent';
 }
 
-export const imagePullPolicy = defineRule({
+export const imagePullPolicy = builtInRule({
   id: 'image-pull-policy',
   description:
     "imagePullPolicy defaults to Always if the image's tag is latest or it has neither tag nor digest, and otherwise to IfNotPresent.",

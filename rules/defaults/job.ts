@@ -1,10 +1,10 @@
 import type { JobSpec } from 'kubernetes-types/batch/v1.js';
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
 const isUnset = (value: unknown): boolean => value === undefined || value === null;
 
-export const jobDefaults = defineRule({
+export const jobDefaults = builtInRule({
   id: 'job-defaults',
   description:
     "A Job, but not a CronJob's template, gets defaults for its parallelism, completions, backoff limit and policies.",

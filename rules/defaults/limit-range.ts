@@ -1,9 +1,9 @@
 import type { LimitRangeItem } from 'kubernetes-types/core/v1.js';
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { filledFrom } from '../shared/resource-lists.js';
 import { type } from '../shared/targets.js';
 
-export const limitRangeDefaults = defineRule<LimitRangeItem>({
+export const limitRangeDefaults = builtInRule<LimitRangeItem>({
   id: 'limit-range-defaults',
   description:
     "In a LimitRange, a container's default limit defaults to its max, and its defaultRequest to that limit or else to its min.",

@@ -1,8 +1,8 @@
 import type { NetworkPolicySpec } from 'kubernetes-types/networking/v1.js';
-import { clause, defineRule, isEmpty } from '../../src/rule-api/index.js';
+import { clause, builtInRule, isEmpty } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
-export const networkPolicyDefaults = defineRule({
+export const networkPolicyDefaults = builtInRule({
   id: 'network-policy-defaults',
   description:
     "A NetworkPolicy's policyTypes default to Ingress, plus Egress if it has egress rules. A port's protocol defaults to TCP.",

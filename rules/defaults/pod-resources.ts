@@ -1,7 +1,7 @@
 import type { Container, Pod, PodSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   isEmpty,
   isUnknown,
@@ -114,7 +114,7 @@ function isCreatedFromManifest({ desired, live }: RuleContext): boolean {
   );
 }
 
-export const podResources = defineRule({
+export const podResources = builtInRule({
   id: 'pod-resources',
   description:
     "A pod-level request defaults to the containers' total, or else to the limit. From 1.37 a pod-level limit defaults to their total.",

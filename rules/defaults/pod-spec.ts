@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
-export const podSpecDefaults = defineRule({
+export const podSpecDefaults = builtInRule({
   id: 'pod-spec-defaults',
   description:
     'A pod spec gets a default DNS policy, restart policy, scheduler, security context and termination grace period.',

@@ -1,5 +1,5 @@
 import type { Container, PodSpec, ResourceRequirements } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { mapContainers } from '../shared/pods.js';
 import { filledFrom } from '../shared/resource-lists.js';
 import { kind } from '../shared/targets.js';
@@ -12,7 +12,7 @@ function withHostPorts(container: Container): Container {
   };
 }
 
-export const podDefaults = defineRule({
+export const podDefaults = builtInRule({
   id: 'pod-defaults',
   description:
     'A Pod, but not a template, gets enableServiceLinks, requests that default to its limits, and host ports if it uses hostNetwork.',

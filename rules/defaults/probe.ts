@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
-export const probeDefaults = defineRule({
+export const probeDefaults = builtInRule({
   id: 'probe-defaults',
   description:
     'A probe gets a default timeout, period and thresholds, and an httpGet action gets a default path and scheme.',

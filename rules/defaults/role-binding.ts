@@ -1,10 +1,10 @@
 import type { Subject } from 'kubernetes-types/rbac/v1.js';
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
-export const roleBindingDefaults = defineRule({
+export const roleBindingDefaults = builtInRule({
   id: 'role-binding-defaults',
   description:
     "The apiGroup of a binding's roleRef, and of its User and Group subjects, defaults to rbac.authorization.k8s.io.",

@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
-export const secretDefaults = defineRule({
+export const secretDefaults = builtInRule({
   id: 'secret-defaults',
   description: "A Secret's type defaults to Opaque.",
   source: 'pkg/apis/core/v1/defaults.go, SetDefaults_Secret',

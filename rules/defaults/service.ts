@@ -1,9 +1,9 @@
 import type { ServicePort, ServiceSpec } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, omit } from '../../src/rule-api/index.js';
+import { clause, builtInRule, omit } from '../../src/rule-api/index.js';
 import { familyPolicyOf, hasClusterIP, isBalanced, isReachedFromOutside } from '../shared/services.js';
 import { type } from '../shared/targets.js';
 
-export const serviceDefaults = defineRule({
+export const serviceDefaults = builtInRule({
   id: 'service-defaults',
   description:
     'A Service gets a default type, session affinity and target ports, and the traffic policies that its type needs.',

@@ -1,11 +1,11 @@
 import type { StatefulSetUpdateStrategy } from 'kubernetes-types/apps/v1.js';
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 import { gatedDefault } from './gated-default.js';
 
 const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
 
-export const statefulSetDefaults = defineRule({
+export const statefulSetDefaults = builtInRule({
   id: 'stateful-set-defaults',
   description:
     'A StatefulSet gets default policies and a default update strategy. Each claim template gets a kind and the status Pending.',

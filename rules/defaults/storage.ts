@@ -1,8 +1,8 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { kind, type } from '../shared/targets.js';
 import { gatedDefault } from './gated-default.js';
 
-export const storageDefaults = defineRule({
+export const storageDefaults = builtInRule({
   id: 'storage-defaults',
   description: 'Volumes, claims, storage classes and CSI drivers get default modes and policies.',
   source: 'pkg/apis/core/v1/defaults.go and pkg/apis/storage/v1/defaults.go',

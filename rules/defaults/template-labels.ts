@@ -1,5 +1,5 @@
 import type { ReplicationControllerSpec } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, dig, isEmpty, isUnknown, withMember } from '../../src/rule-api/index.js';
+import { clause, builtInRule, dig, isEmpty, isUnknown, withMember } from '../../src/rule-api/index.js';
 import { kind, type } from '../shared/targets.js';
 
 export const INHERITS_LABELS = ['batch/Job', '/ReplicationController'];
@@ -10,7 +10,7 @@ export function withTemplateLabels<T extends object>(object: T): T {
   return isBare && !isEmpty(labels) ? withMember(object, ['metadata', 'labels'], labels) : object;
 }
 
-export const templateLabels = defineRule({
+export const templateLabels = builtInRule({
   id: 'template-labels',
   description:
     "A Job or ReplicationController without labels gets its template's. A ReplicationController's selector defaults to them too.",

@@ -1,4 +1,4 @@
-import { clause, defineRule, type JsonObject } from '../../src/rule-api/index.js';
+import { clause, builtInRule, type JsonObject } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
 function hasSource(volume: JsonObject): boolean {
@@ -14,7 +14,7 @@ const WITH_FILES = ['Secret', 'ConfigMap', 'DownwardAPI', 'Projected'].map(
 const OCTAL_HINT =
   'is the live mode, if read as octal. Kubernetes reads YAML 1.1, where 0644 is octal: parse it as that version';
 
-export const volumeDefaults = defineRule({
+export const volumeDefaults = builtInRule({
   id: 'volume-defaults',
   description:
     'A volume without a source defaults to emptyDir. File modes default to 0644, and projected tokens expire after an hour.',

@@ -1,6 +1,6 @@
 import {
   clause,
-  defineRule,
+  builtInRule,
   isObject,
   isUnknown,
   withMember,
@@ -12,7 +12,7 @@ const ROLLING = 'RollingUpdate';
 
 const isRolling = (strategy: JsonObject): boolean => (strategy.type || ROLLING) === ROLLING;
 
-export const workloadDefaults = defineRule({
+export const workloadDefaults = builtInRule({
   id: 'workload-defaults',
   description: 'Workloads default to one replica, a revision history of ten, and the RollingUpdate strategy.',
   source: 'pkg/apis/apps/v1/defaults.go',

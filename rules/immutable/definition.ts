@@ -1,10 +1,10 @@
-import { defineRule, dig } from '../../src/rule-api/index.js';
+import { builtInRule, dig } from '../../src/rule-api/index.js';
 import { listAt } from '../shared/lists.js';
 import { kind } from '../shared/targets.js';
 
 const DEFINITION = 'apiextensions.k8s.io/CustomResourceDefinition';
 
-export const fixedDefinition = defineRule({
+export const fixedDefinition = builtInRule({
   id: 'fixed-definition',
   description:
     "An established CRD's scope and kind are immutable, and no CRD may remove a version that is in storedVersions.",

@@ -1,4 +1,4 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -37,7 +37,7 @@ const FIXED: Record<string, string> = {
     'note reason action type regarding related eventTime reportingController reportingInstance deprecatedSource deprecatedCount deprecatedFirstTimestamp deprecatedLastTimestamp',
 };
 
-export const fixedFields = defineRule({
+export const fixedFields = builtInRule({
   id: 'fixed-fields',
   description: 'Selectors, role references and the other fields that this rule lists are immutable.',
   source: 'pkg/apis/*/validation/validation.go, the Validate…Update functions',

@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
-export const frozenData = defineRule({
+export const frozenData = builtInRule({
   id: 'frozen-data',
   description: 'If a ConfigMap or Secret has immutable: true, neither its data nor that field can change.',
   source: 'pkg/apis/core/validation/validation.go, ValidateConfigMapUpdate',

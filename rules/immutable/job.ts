@@ -1,6 +1,6 @@
 import type { Job } from 'kubernetes-types/batch/v1.js';
 import type { PodTemplateSpec } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, dig, type Transition } from '../../src/rule-api/index.js';
+import { clause, builtInRule, dig, type Transition } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 import { isNodeAffinityOnly } from './pod.js';
 
@@ -28,7 +28,7 @@ function isAllowedWhileWaiting({ path, before, after, since }: Transition<PodTem
   return field === 'nodeSelector' || field === 'tolerations' || field === 'schedulingGates';
 }
 
-export const fixedJob = defineRule({
+export const fixedJob = builtInRule({
   id: 'fixed-job',
   description:
     "A Job's template is immutable, except for scheduling while suspended. So is completions, unless indexed and equal to parallelism.",

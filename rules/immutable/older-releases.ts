@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
-export const fixedInOlderReleases = defineRule({
+export const fixedInOlderReleases = builtInRule({
   id: 'fixed-in-older-releases',
   description:
     "A StatefulSet's revisionHistoryLimit is immutable up to 1.32, and two settings of a CSIDriver are immutable in 1.29.",

@@ -1,7 +1,7 @@
 import type { Affinity, PodSpec, Toleration } from 'kubernetes-types/core/v1.js';
 import {
   clause,
-  defineRule,
+  builtInRule,
   isEmpty,
   omit,
   sameJson,
@@ -77,7 +77,7 @@ function profilesOf(annotations: JsonObject = {}): JsonObject {
   return Object.fromEntries(Object.entries(annotations).filter(([key]) => key.startsWith(APP_ARMOR)));
 }
 
-export const fixedPod = defineRule({
+export const fixedPod = builtInRule({
   id: 'fixed-pod',
   description:
     "A Pod's spec is immutable, except for images, a shorter deadline, added tolerations and, while it is gated, node selection.",

@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
-export const fixedQuotaScopes = defineRule<string[]>({
+export const fixedQuotaScopes = builtInRule<string[]>({
   id: 'fixed-quota-scopes',
   description: "A ResourceQuota's scopes are immutable, but may be reordered.",
   source: 'pkg/apis/core/validation/validation.go, ValidateResourceQuotaUpdate',

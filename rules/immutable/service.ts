@@ -1,9 +1,9 @@
 import type { ServiceSpec } from 'kubernetes-types/core/v1.js';
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { hasClusterIP, hasHealthCheck, isBalanced } from '../shared/services.js';
 import { kind } from '../shared/targets.js';
 
-export const fixedService = defineRule<ServiceSpec>({
+export const fixedService = builtInRule<ServiceSpec>({
   id: 'fixed-service',
   description:
     "A Service's first clusterIP and IP family, loadBalancerClass and healthCheckNodePort are immutable while its type uses them.",

@@ -1,7 +1,7 @@
-import { clause, defineRule } from '../../src/rule-api/index.js';
+import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
-export const setOnce = defineRule({
+export const setOnce = builtInRule({
   id: 'set-once',
   description:
     "A Node's pod CIDRs and providerID, a volume's node affinity, a CSINode's drivers and a ServiceCIDR's ranges are immutable once set.",

@@ -1,5 +1,5 @@
 import type { PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, dig, sameJson, type Transition } from '../../src/rule-api/index.js';
+import { clause, builtInRule, dig, sameJson, type Transition } from '../../src/rule-api/index.js';
 import { OLD_CLASS } from '../admission/default-class.js';
 import { compareQuantities, parseQuantity } from '../scalars/quantity.js';
 import { kind } from '../shared/targets.js';
@@ -35,7 +35,7 @@ function mayResize({ before, after, live, since }: Transition<PersistentVolumeCl
   );
 }
 
-export const fixedVolumes = defineRule({
+export const fixedVolumes = builtInRule({
   id: 'fixed-volumes',
   description:
     "A volume's source and mode are immutable. So is a claim, except to set its volume and class or, once bound, size and attributes.",

@@ -1,7 +1,7 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { anyKind } from '../shared/targets.js';
 
-export const deletion = defineRule({
+export const deletion = builtInRule({
   id: 'deletion',
   description:
     'Only a delete request marks an object as being deleted. An update cannot change its deletionTimestamp.',

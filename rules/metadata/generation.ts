@@ -1,6 +1,6 @@
 import {
   clause,
-  defineRule,
+  builtInRule,
   dig,
   holdsUnknown,
   isObject,
@@ -92,7 +92,7 @@ function counting(
   });
 }
 
-export const generation = defineRule({
+export const generation = builtInRule({
   id: 'generation',
   description:
     'For kinds that have a generation, it starts at 1 and increases with each change outside metadata and status.',

@@ -1,7 +1,7 @@
-import { defineRule, fieldOf } from '../../src/rule-api/index.js';
+import { builtInRule, fieldOf } from '../../src/rule-api/index.js';
 import { annotation, anyKind } from '../shared/targets.js';
 
-export const lastApplied = defineRule({
+export const lastApplied = builtInRule({
   id: 'last-applied',
   description: 'Client-side apply keeps a copy of the manifest in an annotation.',
   source: 'staging/src/k8s.io/kubectl/pkg/util/apply.go',

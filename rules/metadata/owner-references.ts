@@ -1,8 +1,8 @@
 import type { OwnerReference } from 'kubernetes-types/meta/v1.js';
-import { defineRule, sortedJson } from '../../src/rule-api/index.js';
+import { builtInRule, sortedJson } from '../../src/rule-api/index.js';
 import { anyKind } from '../shared/targets.js';
 
-export const ownerReferences = defineRule<OwnerReference[]>({
+export const ownerReferences = builtInRule<OwnerReference[]>({
   id: 'owner-references',
   description: 'The server removes duplicate owner references.',
   source: 'staging/src/k8s.io/apiserver/pkg/endpoints/handlers/rest.go, dedupOwnerReferences',

@@ -1,9 +1,9 @@
-import { defineRule, UNKNOWN, type Target } from '../../src/rule-api/index.js';
+import { builtInRule, UNKNOWN, type Target } from '../../src/rule-api/index.js';
 import { anyKind } from '../shared/targets.js';
 
 const inMetadata = (...fields: string[]): Target[] => anyKind(...fields.map((field) => `.metadata.${field}`));
 
-export const serverFields = defineRule({
+export const serverFields = builtInRule({
   id: 'server-fields',
   description:
     "The server manages an object's identity and its system metadata, such as uid and resourceVersion.",

@@ -1,5 +1,5 @@
 import type { PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.js';
-import { defineRule, dig, holdsUnknown, isUnknown, omit } from '../../src/rule-api/index.js';
+import { builtInRule, dig, holdsUnknown, isUnknown, omit } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
 function isSupported({
@@ -11,7 +11,7 @@ function isSupported({
     : name === 'VolumeSnapshot' && apiGroup === 'snapshot.storage.k8s.io';
 }
 
-export const claimDataSource = defineRule<PersistentVolumeClaimSpec>({
+export const claimDataSource = builtInRule<PersistentVolumeClaimSpec>({
   id: 'claim-data-source',
   description:
     "A claim's dataSource and dataSourceRef are copied to each other. An unsupported dataSource without a dataSourceRef is dropped.",

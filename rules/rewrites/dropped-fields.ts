@@ -1,7 +1,7 @@
-import { clause, defineRule, dig, withMember } from '../../src/rule-api/index.js';
+import { clause, builtInRule, dig, withMember } from '../../src/rule-api/index.js';
 import { kind } from '../shared/targets.js';
 
-export const droppedFields = defineRule({
+export const droppedFields = builtInRule({
   id: 'dropped-fields',
   description:
     "The server drops all but the name of a ServiceAccount's secrets, an EndpointSlice's deprecatedTopology and a Node's configSource.",

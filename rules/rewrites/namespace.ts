@@ -1,11 +1,11 @@
 import type { Namespace } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, dig, isUnknown, withMember } from '../../src/rule-api/index.js';
+import { clause, builtInRule, dig, isUnknown, withMember } from '../../src/rule-api/index.js';
 import { kind, label } from '../shared/targets.js';
 
 const NAME_LABEL = label('kubernetes.io/metadata.name');
 const FINALIZER = 'kubernetes';
 
-export const namespace = defineRule({
+export const namespace = builtInRule({
   id: 'namespace',
   description:
     'A Namespace gets a label with its name, and the finalizer kubernetes. An update cannot change spec.finalizers.',

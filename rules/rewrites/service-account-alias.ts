@@ -1,5 +1,5 @@
 import type { PodSpec } from 'kubernetes-types/core/v1.js';
-import { clause, defineRule, type Clause } from '../../src/rule-api/index.js';
+import { clause, builtInRule, type Clause } from '../../src/rule-api/index.js';
 import { kind, type } from '../shared/targets.js';
 
 function accountOr(fallback: string | undefined): Clause<PodSpec>['defaults'] {
@@ -8,7 +8,7 @@ function accountOr(fallback: string | undefined): Clause<PodSpec>['defaults'] {
   return { serviceAccountName: account, serviceAccount: account };
 }
 
-export const serviceAccountAlias = defineRule({
+export const serviceAccountAlias = builtInRule({
   id: 'service-account-alias',
   description:
     'serviceAccount is an alias of serviceAccountName, which takes precedence. A Pod that sets neither uses the account default.',

@@ -1,7 +1,7 @@
 import { encode } from 'js-base64';
 import {
   clause,
-  defineRule,
+  builtInRule,
   isEmpty,
   isObject,
   isUnknown,
@@ -34,7 +34,7 @@ export function withEncodedData(secret: JsonObject): JsonObject {
   return rest;
 }
 
-export const stringData = defineRule({
+export const stringData = builtInRule({
   id: 'string-data',
   description: "A Secret's stringData is base64-encoded and merged into its data, and is not stored itself.",
   source: 'pkg/apis/core/v1/conversion.go, Convert_v1_Secret_To_core_Secret',

@@ -1,5 +1,5 @@
 import { fromUint8Array, toUint8Array } from 'js-base64';
-import { defineRule, type Codec, type Scalar } from '../../src/rule-api/index.js';
+import { builtInRule, type Codec, type Scalar } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
 const unwrapped = (value: Scalar): string => (value as string).replace(/[\r\n]/g, '');
@@ -18,7 +18,7 @@ export function isBase64(value: Scalar): boolean {
 
 const base64Codec: Codec = { expects: 'padded base64', accepts: isBase64, meaning: stored, stored };
 
-export const bytes = defineRule({
+export const bytes = builtInRule({
   id: 'bytes',
   description:
     'The server decodes and re-encodes base64, which removes line breaks and unused trailing bits.',

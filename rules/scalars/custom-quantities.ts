@@ -1,8 +1,8 @@
-import { defineRule } from '../../src/rule-api/index.js';
+import { builtInRule } from '../../src/rule-api/index.js';
 import { quantityCodec } from './quantities.js';
 import { NANO } from './quantity.js';
 
-export const customQuantities = defineRule({
+export const customQuantities = builtInRule({
   id: 'custom-quantities',
   description:
     "A custom resource's field with the quantity pattern is stored as written, and compared by value.",

@@ -1,4 +1,4 @@
-import { defineRule, type Codec } from '../../src/rule-api/index.js';
+import { builtInRule, type Codec } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 import { isQuantity, MILLI, NANO, quantityValue, storedQuantity } from './quantity.js';
 
@@ -14,7 +14,7 @@ function storing(precision: number): Codec {
   return { ...quantityCodec(precision), stored: (value) => storedQuantity(value, precision) };
 }
 
-export const quantities = defineRule({
+export const quantities = builtInRule({
   id: 'quantities',
   description: 'Quantities compare by value, after the server rounds them.',
   source: 'staging/src/k8s.io/apimachinery/pkg/api/resource/quantity.go',

@@ -1,4 +1,4 @@
-import { defineRule, type Codec, type Scalar } from '../../src/rule-api/index.js';
+import { builtInRule, type Codec, type Scalar } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 
 /** `Date` turns 30 February into a day in March, and accepts years after 9999. Go does neither. */
@@ -24,7 +24,7 @@ function timeCodec(micro: boolean): Codec {
   };
 }
 
-export const times = defineRule({
+export const times = builtInRule({
   id: 'times',
   description: 'Times are stored in UTC, truncated to seconds or, in leases and events, to microseconds.',
   source: 'staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/time.go',

@@ -9,6 +9,7 @@ import { parseRequestUri } from '../../src/values/url.js';
 import { parseAddress, parseRange } from '../checks/kit/addresses.js';
 import { DNS_LABEL, SUBDOMAIN } from '../checks/kit/syntax.js';
 import { isBase64, isDate, isDateTime, isUuid } from '../scalars/string-formats.js';
+import { unicodePattern } from '../../src/values/unicode-pattern.js';
 
 const format = (
   expected: string,
@@ -20,6 +21,10 @@ const format = (
   ...rest,
 });
 
+const onlyLabel = unicodePattern(String.raw`^[\d\p{S}\p{L}]-?[\d\p{S}\p{L}]*$`);
+const innerLabel = unicodePattern(String.raw`^(?!-)[-\d\p{S}\p{L}]+(?<!-)$`);
+const lastLabel = unicodePattern(String.raw`^\p{L}{2,}$`);
+
 /**
  * A hostname with a single label may have a dash only as its second character. In a hostname with several labels, the
  * last must consist of letters.
@@ -28,8 +33,8 @@ function isHostname(text: string): boolean {
   const labels = text.split('.');
   const last = labels.pop()!;
   if (utf8Of(text).length > 255 || [...labels, last].some((label) => utf8Of(label).length > 63)) return false;
-  if (labels.length === 0) return /^[\d\p{S}\p{L}]-?[\d\p{S}\p{L}]*$/u.test(last);
-  return /^\p{L}{2,}$/u.test(last) && labels.every((label) => /^(?!-)[-\d\p{S}\p{L}]+(?<!-)$/u.test(label));
+  if (labels.length === 0) return onlyLabel().test(last);
+  return lastLabel().test(last) && labels.every((label) => innerLabel().test(label));
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { Lifetime, ValidationKnowledge } from '../../src/validate/knowledge.js';
 import { dig } from '../../src/values/json.js';
 import schemas from '../generated/schemas.json' with { type: 'json' };
-import generated from '../generated/validation.json' with { type: 'json' };
+import generated from '../generated/removed.json' with { type: 'json' };
 import { formatNamed } from './formats.js';
 
 /** These kinds and their Go types were removed before the oldest release that the generator reads. */

@@ -1,4 +1,5 @@
 import bundled from '../../rules/generated/schemas.json' with { type: 'json' };
+import { bundledFields } from '../../src/schema/bundled.js';
 
 const long = (count) => ({ repeat: ['a', count] });
 
@@ -84,7 +85,7 @@ function* editsAt(value, type, pointer) {
 const LEFT_ALONE = /^(apiVersion|kind|status|metadata\/(namespace|resourceVersion|uid|managedFields))$/;
 
 function* editsInside(struct, type, prefix) {
-  for (const [field, text] of Object.entries(bundled.types[type] ?? {})) {
+  for (const [field, text] of bundledFields(bundled, type)) {
     if (!LEFT_ALONE.test(prefix + field)) yield* editsAt(struct[field], typeOf(text), prefix + field);
   }
 }

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import bundled from '../../rules/generated/schemas.json' with { type: 'json' };
-import { BundledSchemas } from '../../src/schema/bundled.js';
+import { bundledFields, BundledSchemas } from '../../src/schema/bundled.js';
 import { DEFAULT_RELEASE, SERVER_RELEASES } from './harness/binaries.js';
 import { accepted } from './harness/client.js';
 import { startServer } from './harness/server.js';
@@ -131,7 +131,7 @@ describe.each(RELEASES)('the bundled schemas against a %s server', (release) => 
     const ours = Object.keys(published.types).map((name) => [
       name,
       Object.fromEntries(
-        Object.entries(bundled.types[name]).map(([field, entry]) => [field, comparable(entry)]),
+        [...bundledFields(bundled, name)].map(([field, entry]) => [field, comparable(entry)]),
       ),
     ]);
     expect(ours.length).toBeGreaterThan(400);
@@ -157,7 +157,9 @@ describe.each(RELEASES)('the bundled schemas against a %s server', (release) => 
   it('has the same default for each list key', () => {
     expect(published.keyFields.length).toBeGreaterThan(40);
     for (const [name, key] of published.keyFields) {
-      const ours = tokensIn(bundled.types[name][key], minor).find((token) => token.startsWith('default='));
+      const ours = tokensIn(bundledFields(bundled, name).get(key), minor).find((token) =>
+        token.startsWith('default='),
+      );
       const theirs = JSON.stringify(schemas.get(name).properties[key].default);
       expect.soft(ours?.slice('default='.length), `${name}.${key}`).toBe(theirs);
     }

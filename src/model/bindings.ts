@@ -38,7 +38,8 @@ export const KEEP = {
 
 /** The bindings that continue through one step. Without a step, those that continue through every key or item. */
 export function descend(bindings: readonly Binding[], step?: Step, listItem?: ListItem): Binding[] {
-  return bindings.flatMap((binding) => {
+  const continuing: Binding[] = [];
+  for (const binding of bindings) {
     const { pattern, matched } = binding;
     const isWildcard = pattern[matched]!.type === 'any';
     const next = isWildcard
@@ -46,8 +47,9 @@ export function descend(bindings: readonly Binding[], step?: Step, listItem?: Li
       : step === undefined
         ? -1
         : advance(pattern, matched, step, listItem);
-    return next < 0 ? [] : { ...binding, matched: next };
-  });
+    if (next >= 0) continuing.push({ ...binding, matched: next });
+  }
+  return continuing;
 }
 
 /** One target of one clause. */
@@ -68,6 +70,10 @@ function bindingOf(attachment: Attachment): Binding {
     pattern: parsePathPattern(target.path ?? '.'),
     matched: 0,
   });
+}
+
+export function targetsOf({ on }: Clause<Json>): readonly Target[] {
+  return Array.isArray(on) ? (on as readonly Target[]) : [on as Target];
 }
 
 function isAbout(target: Target, kind: KindSchema): boolean {
@@ -98,7 +104,7 @@ export class RuleIndex {
   constructor(rules: readonly Rule[]) {
     for (const rule of rules) {
       for (const clause of rule.clauses) {
-        const targets = [clause.on].flat();
+        const targets = targetsOf(clause);
         for (const target of targets) this.listFor(target).push({ rule, clause, target });
         if (typeof clause.admit === 'object')
           for (const kind of clause.admit.reads) this.admissionKinds.add(withoutGroup(kind));
@@ -110,8 +116,9 @@ export class RuleIndex {
 
   private listFor(target: Target): Attachment[] {
     if (!('type' in target)) return 'kind' in target ? this.byKind : this.bySchema;
-    if (!this.byType.has(target.type)) this.byType.set(target.type, []);
-    return this.byType.get(target.type)!;
+    let list = this.byType.get(target.type);
+    if (!list) this.byType.set(target.type, (list = []));
+    return list;
   }
 
   forType(name: string): Binding[] {
@@ -131,7 +138,7 @@ export class RuleIndex {
   /** The admission clauses that may apply to a kind, in the order in which they run. */
   admittersOf(kind: KindSchema): Admitter[] {
     return this.admitters.filter(
-      ({ clause, anywhere }) => anywhere || [clause.on].flat().some((target) => isAbout(target, kind)),
+      ({ clause, anywhere }) => anywhere || targetsOf(clause).some((target) => isAbout(target, kind)),
     );
   }
 }

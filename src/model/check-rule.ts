@@ -3,6 +3,7 @@ import type { Clause, Rule, Target } from '../rule-api/rule.js';
 import { bundledTypeNames } from '../schema/bundled.js';
 import type { Json } from '../values/json.js';
 import { parsePathPattern, type PathPattern } from '../values/path-pattern.js';
+import { targetsOf } from './bindings.js';
 import type { Shape } from './decoding.js';
 import type { Model } from './model.js';
 import type { Node } from './node.js';
@@ -82,7 +83,7 @@ function problemWith(model: Model, clause: Clause<Json>, target: Target): string
 /** Refuses a rule that would silently do nothing: its path is not in the schema, or its effect cannot run there. */
 export function checkRule(model: Model, { id, clauses }: Rule): void {
   for (const clause of clauses) {
-    for (const target of [clause.on].flat()) {
+    for (const target of targetsOf(clause)) {
       const problem = problemWith(model, clause, target);
       if (problem === undefined) continue;
       const name = 'type' in target ? target.type : 'kind' in target ? target.kind : 'a custom schema';

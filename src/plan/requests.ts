@@ -20,7 +20,7 @@ export function serialize(body: unknown): string {
 
 /** Escapes text so that it stays a single segment of a URL path, whatever characters it contains. */
 function segment(text: string): string {
-  return encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\ufffd'));
+  return encodeURIComponent(text.replace(/[\ud800-\udfff]/gu, '\ufffd'));
 }
 
 /** Explains why an object's URL cannot be built, or returns undefined if it can. */

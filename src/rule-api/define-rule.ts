@@ -93,8 +93,6 @@ export function invalidRule(id: string, problem: string, remedy = 'See docs/writ
 }
 
 function checkSyntax(id: string, path: string): void {
-  // Most built-in paths are this simple. They need no check, and are parsed only when their kind is first used.
-  if (/^(?:\.[\w-]+|\[\*\])+$/.test(path)) return;
   try {
     parsePathPattern(path);
   } catch (error) {
@@ -106,6 +104,16 @@ function checkSyntax(id: string, path: string): void {
 /** Gives one of a rule's `clauses` the type of the values at its target. */
 export function clause<T = JsonObject>(definition: Clause<T>): Clause<Json> {
   return definition as unknown as Clause<Json>;
+}
+
+/** `defineRule` without its checks, which would slow every import. A test runs them on each built-in rule instead. */
+export function builtInRule<T = JsonObject>({ id, description, source, ...rest }: RuleDefinition<T>): Rule {
+  return Object.freeze({
+    id,
+    description,
+    ...(source !== undefined && { source }),
+    clauses: Object.freeze('clauses' in rest ? [...rest.clauses] : [clause(rest)]),
+  });
 }
 
 /** Checks the shape of a rule and freezes it. `createEngine` checks its paths against the engine's schemas. */
@@ -132,10 +140,5 @@ export function defineRule<T = JsonObject>(definition: RuleDefinition<T>): Rule 
     }
     for (const { path } of [entry.on].flat() as Target[]) if (path) checkSyntax(id, path);
   }
-  return Object.freeze({
-    id,
-    description,
-    ...(source !== undefined && { source }),
-    clauses: Object.freeze([...clauses]),
-  });
+  return builtInRule({ id, description, source, clauses });
 }

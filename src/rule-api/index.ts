@@ -1,4 +1,5 @@
-// All that a built-in rule may import from src/. Users get the same from 'kube-drift' and 'kube-drift/rules'.
+// All that a built-in rule may import from src/. Users get the same from 'kube-drift' and 'kube-drift/rules',
+// except `builtInRule`, for which they have `defineRule`.
 export type { KindSchema, Schema } from '../schema/model.js';
 export type { Resource } from '../types.js';
 export { DriftError } from '../values/errors.js';
@@ -7,6 +8,6 @@ export type { Path, Step } from '../values/path.js';
 export { isUnknown, UNKNOWN } from '../values/unknown.js';
 export type * from './admission.js';
 export type * from './context.js';
-export { clause, defineRule } from './define-rule.js';
+export { builtInRule, clause, defineRule } from './define-rule.js';
 export * from './helpers.js';
 export type * from './rule.js';

@@ -74,6 +74,17 @@ export function bundledTypeNames({ types }: BundledData, name: string): string[]
   return Object.keys(types).filter((type) => inEveryVersion(type) === name);
 }
 
+/** The text of each field of a bundled type, by the field's name. An unknown type has no fields. */
+export function bundledFields({ types }: Pick<BundledData, 'types'>, type: string): Map<string, string> {
+  const fields = new Map<string, string>();
+  if (!Object.hasOwn(types, type) || !types[type]) return fields;
+  for (const entry of types[type].replaceAll('~', type.slice(0, type.indexOf('.') + 1)).split('; ')) {
+    const colon = entry.indexOf(':');
+    fields.set(entry.slice(0, colon), entry.slice(colon + 2));
+  }
+  return fields;
+}
+
 /** The built-in kinds of one minor release or, without one, of all releases at once. Types expand on first use. */
 export class BundledSchemas {
   private readonly types = new Map<string, Schema>(Object.entries(ENCODED));
@@ -107,7 +118,7 @@ export class BundledSchemas {
     if (name.startsWith('?')) schema = { properties: this.resolve(name.slice(1))?.properties };
     else if (Object.hasOwn(this.data.types, name)) {
       const properties: Record<string, Schema> = {};
-      for (const [field, text] of Object.entries(this.data.types[name]!)) {
+      for (const [field, text] of bundledFields(this.data, name)) {
         const variant = this.variant(text);
         if (variant)
           properties[field] = expandField(

@@ -83,8 +83,8 @@ export interface BundledData {
   releases: number[];
   /** By apiVersion, then kind. */
   kinds: Record<string, Record<string, string>>;
-  /** By type name, then field. */
-  types: Record<string, Record<string, string>>;
+  /** By type name. The fields of a type are one string, which is cheap to load, and `bundledFields` reads it. */
+  types: Record<string, string>;
 }
 
 export function groupOf(apiVersion: string): string {

@@ -1,8 +1,8 @@
 import { visible } from '../format/escape.js';
 import type { Kind, Model } from '../model/model.js';
 import type { Node } from '../model/node.js';
+import { bundledFields } from '../schema/bundled.js';
 import { refOf } from '../schema/resolve.js';
-import { dig } from '../values/json.js';
 import { printPath } from '../values/path.js';
 import { minorOf } from '../values/release.js';
 import { describeRefusal, type WriteRefusal } from '../write/refusal.js';
@@ -35,7 +35,7 @@ function unknownField(model: Model, kind: Kind, path: Steps, suggests: boolean):
   const { schema } = path
     .slice(0, -1)
     .reduce<Node>((node, step) => (typeof step === 'string' ? node.member(step) : node.item), kind.root);
-  if (dig(model.knowledge.schemas.types, refOf(schema) ?? '', name) !== undefined) {
+  if (bundledFields(model.knowledge.schemas, refOf(schema) ?? '').has(name)) {
     const message = `is not a field in Kubernetes 1.${minorOf(model.release)}, only in other releases`;
     return problemAt('unknown-field', path, message);
   }

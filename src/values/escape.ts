@@ -1,5 +1,7 @@
+import { unicodePattern } from './unicode-pattern.js';
+
 /** Control characters, bidi marks, lone surrogates, and other characters that are invisible or look like a space. */
-const INVISIBLE = /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}]/gu;
+const invisible = unicodePattern(String.raw`(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}]`, 'g');
 /** CI runners execute commands such as `##[error]` and `##vso[...]` anywhere in a line of output. */
 const LOG_COMMAND = /(?<=#)#(?=\w*\[)/g;
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -14,5 +16,5 @@ function escapeCharacter(character: string): string {
  */
 export function oneLine(text: string): string {
   const inert = text.replace(LOG_COMMAND, escapeCharacter);
-  return /[^ -~]/.test(inert) ? inert.replace(INVISIBLE, escapeCharacter) : inert;
+  return /[^ -~]/.test(inert) ? inert.replace(invisible(), escapeCharacter) : inert;
 }

@@ -17,7 +17,7 @@ export interface WriteRefusal {
 /** Formats a refusal as one sentence that starts with its `field`. */
 export function describeRefusal({ field, message }: Pick<WriteRefusal, 'field' | 'message'>): string {
   const sentence = /[.?]$/.test(message) ? message : `${message}.`;
-  const isWholeSentence = /^\p{Lu}/u.test(message);
+  const isWholeSentence = message.charAt(0) !== message.charAt(0).toLowerCase();
   if (field === '.') return oneLine(isWholeSentence ? sentence : `The object ${sentence}`);
   return oneLine(`${field}${isWholeSentence ? ':' : ''} ${sentence}`);
 }

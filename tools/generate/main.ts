@@ -17,6 +17,7 @@ function write(name: string, text: string): void {
 
 const apis = readReleases(dir).map(readApi);
 write('schemas.json', print(bundledData(apis), { kinds: 2, types: 1 }));
-const { required, ...validation } = validationData(apis);
+const { required, enums, removed } = validationData(apis);
 write('required.json', print({ required }, { required: 1 }));
-write('validation.json', print(validation, { removed: 2, enums: 1 }));
+write('enums.json', print({ enums }, { enums: 1 }));
+write('removed.json', print({ removed }, { removed: 2 }));

@@ -26,6 +26,14 @@ function keyFields(apis: Api[]): Set<string> {
   );
 }
 
+/** A type's fields as one string, in which `~` stands for the type's own package. */
+export function rowOf(type: string, fields: Record<string, string>): string {
+  const ownPackage = new RegExp(`(?<!\\w)${type.slice(0, type.indexOf('.'))}\\.`, 'g');
+  return Object.entries(fields)
+    .map(([name, text]) => `${name}: ${text.replace(ownPackage, '~')}`)
+    .join('; ');
+}
+
 export function bundledData(apis: Api[]): BundledData {
   const keys = keyFields(apis);
   const [kindTable, typeTable] = [new Table(), new Table()];
@@ -42,5 +50,6 @@ export function bundledData(apis: Api[]): BundledData {
     }
   }
   const releases = apis.map(({ sources }) => sources.release);
-  return { releases, kinds: kindTable.fold(releases), types: typeTable.fold() };
+  const types = Object.entries(typeTable.fold()).map(([type, fields]) => [type, rowOf(type, fields)]);
+  return { releases, kinds: kindTable.fold(releases), types: Object.fromEntries(types) };
 }

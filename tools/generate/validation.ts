@@ -4,11 +4,11 @@ import type { Sources } from './sources.js';
 import { type Field, innermost } from './structs.js';
 import { type Rows, sorted, Table } from './table.js';
 
-/** The contents of `validation.json` and `required.json`, which README.md describes. */
+/** The contents of `removed.json`, `required.json` and `enums.json`, which README.md describes. */
 interface ValidationData {
   removed: Rows;
-  required: Record<string, string[]>;
-  enums: Record<string, Record<string, Record<string, number>>>;
+  required: Record<string, string>;
+  enums: Record<string, string>;
 }
 
 function isRequired({ markers, options }: Field): boolean {
@@ -21,6 +21,14 @@ function constantsOf(sources: Sources, { shape }: Field): string[] {
   if (!named) return [];
   const constants = sources.package(named.importPath).constants.filter(({ type }) => type === named.name);
   return constants.map(({ name }) => sources.constant(named.importPath, name)).filter(Boolean);
+}
+
+/** A field can be older than its marker, so the first marked values count for every release. */
+export function enumOf(values: Map<string, number>): string {
+  const oldest = Math.min(...values.values());
+  return sorted(values)
+    .map(([value, release]) => (release > oldest ? `${value}@${release}` : value))
+    .join('|');
 }
 
 /** Markers are corrected over time while the server's checks stay, so the newest marker holds for all. */
@@ -39,9 +47,10 @@ function constraints(apis: Api[]): Pick<ValidationData, 'required' | 'enums'> {
   const required: ValidationData['required'] = {};
   const enums: ValidationData['enums'] = {};
   for (const [, { type, field, values }] of sorted(newest)) {
-    if (isRequired(field)) (required[type] ??= []).push(field.name);
+    if (isRequired(field)) required[type] = `${required[type] ?? ''} ${field.name}`.trim();
     if (values.size > 0 && innermost(field.shape).named?.markers.has('enum')) {
-      (enums[type] ??= {})[field.name] = Object.fromEntries(sorted(values));
+      const items = field.shape.text.startsWith('[]') ? '[*]' : '';
+      enums[`${type}.${field.name}${items}`] = enumOf(values);
     }
   }
   return { required, enums };
