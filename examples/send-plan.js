@@ -1,14 +1,16 @@
-// Sends a plan to a cluster, with its dry runs and waits. A cluster is `{ url, token, ca }`.
+// Sends a plan to a cluster, with its dry runs and waits. A cluster is its `url`, a `token` if it takes one, and
+// options of `https.request`, such as `ca`.
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-async function send({ url, token, ca }, { method, path, contentType, body = '' }) {
-  const headers = { authorization: `Bearer ${token}`, 'content-length': Buffer.byteLength(body) };
+async function send({ url, token, ...options }, { method, path, contentType, body = '' }) {
+  const headers = { ...options.headers, 'content-length': Buffer.byteLength(body) };
+  if (token) headers.authorization = `Bearer ${token}`;
   if (contentType) headers['content-type'] = contentType;
   const response = await new Promise((resolve, reject) =>
     https
-      .request(url + path, { method, headers, ca }, resolve)
+      .request(url + path, { ...options, method, headers }, resolve)
       .on('error', reject)
       .end(body),
   );

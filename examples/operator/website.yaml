@@ -20,4 +20,5 @@ spec:
               required: [image]
               properties:
                 image: { type: string }
+                preview: { type: string, description: The image of the preview Pod. }
                 env: { type: object, additionalProperties: { type: string } }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { parseManifests } from 'kube-drift/yaml';
 import { unownedAdditions } from 'kube-drift/rules';
 import { createEngine } from 'kube-drift';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { createProvider } from '../../examples/provider.js';
 import { sendPlan } from '../../examples/send-plan.js';
 import { CLASSES, CORNERS } from '../admission/corners.js';
@@ -58,7 +58,9 @@ const release = (name, image) => [
     spec: { selector: { matchLabels: { app: 'web' } }, template: template(image) },
   }),
   object('batch/v1', 'Job', name, { spec: { template: template('migrate:1', { restartPolicy: 'Never' }) } }),
-  object('v1', 'Service', name, { spec: { selector: { app: 'web' }, ports: [{ port: 80 }] } }),
+  object('v1', 'Service', name, {
+    spec: { selector: { app: 'web' }, ports: [{ port: 80, targetPort: 8080 }] },
+  }),
 ];
 const appOf = ({ spec }) => (spec.template?.spec ?? spec).containers.find(({ name }) => name !== 'proxy');
 const pinned = (image) => new RegExp(`^mirror.example.com/${image}@sha256:`);
@@ -69,6 +71,7 @@ describe.skipIf(!hasPolicies)('a cluster with mutating policies', () => {
     server = await startPolicyServer();
     await install(server, [
       ...CLASSES,
+      ...parseManifests(fs.readFileSync('examples/operator/website.yaml', 'utf8')),
       // Objects that a policy would change, such as its params, come before every policy.
       ...[
         ...corners.flatMap(({ objects }) => objects),
@@ -101,74 +104,78 @@ describe.skipIf(!hasPolicies)('a cluster with mutating policies', () => {
     expect(cornerFaults(recorded)).toEqual([]);
   });
 
-  it.for(['strict', 'owned', 'ssa-merge'])(
-    'the provider converges in %s, and replaces nothing',
-    async (mode) => {
-      const provider = createProvider({
-        mode,
-        fieldManager: 'us',
-        namespace: 'pinned',
-        replace: true,
-        force: true,
-      });
+  /** Each example deploys an image under a name. It gives its actions, and must then have nothing left to do. */
+  const EXAMPLES = {
+    provider(mode, name, namespace) {
+      const provider = createProvider({ mode, fieldManager: 'us', namespace, replace: true, force: true });
       let state = [];
-      /** Applies a release, checks that nothing is left to do, and gives the actions by kind. */
-      async function deploy(image) {
-        const planned = async () => {
-          const plans = await provider.plan(release(mode, image), state, server.connection);
-          const busy = plans.filter(({ action }) => action !== 'noop');
-          return Object.fromEntries(busy.map(({ action, report }) => [report.resource.kind, action]));
-        };
-        const actions = await planned();
-        state = JSON.parse(
-          JSON.stringify(await provider.apply(release(mode, image), state, server.connection)),
-        );
-        expect(await planned()).toEqual({});
-        return actions;
+      async function planned(image) {
+        const plans = await provider.plan(release(name, image), state, server.connection);
+        const busy = plans.filter(({ action }) => action !== 'noop');
+        return busy.map(({ action, report }) => `${report.resource.kind} ${name}: ${action}`);
       }
-      const [pod, deployment, , service] = release(mode, '').map(placed('pinned'));
-      async function expectImages(image) {
-        for (const one of [pod, deployment])
-          expect(appOf(await server.get(one)).image).toMatch(pinned(image));
-      }
-
-      expect(await deploy('web:1')).toEqual({
-        Pod: 'create',
-        Deployment: 'create',
-        Job: 'create',
-        Service: 'create',
-      });
-      const uids = state.map(({ uid }) => uid);
-
-      for (const one of [pod, deployment]) await setImage(one, 'web:hotfix');
-      accepted(await server.patch(service, { spec: { selector: { app: 'other' } } }));
-      expect(await deploy('web:1')).toEqual({ Pod: 'update', Deployment: 'update', Service: 'update' });
-      await expectImages('web:1');
-      expect((await server.get(service)).spec.selector).toEqual({ app: 'web' });
-
-      expect(await deploy('web:2')).toEqual({ Pod: 'update', Deployment: 'update' });
-      await expectImages('web:2');
-      expect(state.map(({ uid }) => uid)).toEqual(uids);
+      return {
+        async deploy(image, edit) {
+          await edit?.();
+          const actions = await planned(image);
+          state = await provider.apply(release(name, image), state, server.connection);
+          expect(await planned(image)).toEqual([]);
+          return actions;
+        },
+        restart: () => (state = JSON.parse(JSON.stringify(state))),
+      };
     },
+    operator(mode, name, namespace) {
+      const website = (image) => object('example.com/v1', 'Website', name, { namespace, spec: { image } });
+      let operator = startOperator(server, mode);
+      onTestFinished(() => server.remove(website()));
+      return {
+        deploy: (image, edit) =>
+          operator.actionsDuring(async () => {
+            await edit?.();
+            accepted(await server.apply(website(image)));
+          }),
+        restart() {
+          operator.stop();
+          operator = startOperator(server, mode);
+        },
+      };
+    },
+  };
+  const runs = Object.keys(EXAMPLES).flatMap((example) =>
+    ['strict', 'owned', 'ssa-merge'].map((mode) => [example, mode]),
   );
 
-  it('the operator writes once for each change', async () => {
-    const website = placed('pinned')(
-      object('example.com/v1', 'Website', 'blog', { spec: { image: 'blog:1' } }),
-    );
-    const deployment = placed('pinned')(object('apps/v1', 'Deployment', 'blog'));
-    accepted(
-      await server.create(parseManifests(fs.readFileSync('examples/operator/website.yaml', 'utf8'))[0]),
-    );
-    accepted(await server.create(website));
-    const busyPasses = startOperator(server);
-    const ONE_WRITE = ['Pass: 1 written, 1 skipped, 0 failed.'];
+  it.for(runs)('the %s converges in %s, and replaces nothing', async ([example, mode]) => {
+    const name = `${example}-${mode}`;
+    const { deploy, restart } = EXAMPLES[example](mode, name, 'pinned');
+    const objects = release(name, '').map(placed('pinned'));
+    const [pod, deployment, , service] = objects;
+    const uids = () => Promise.all(objects.map(async (one) => (await server.get(one)).metadata.uid));
+    async function expectDeploy(image, action, changed, edit?) {
+      expect((await deploy(image, edit)).sort()).toEqual(
+        changed.map(({ kind }) => `${kind} ${name}: ${action}`).sort(),
+      );
+      for (const one of [pod, deployment]) expect(appOf(await server.get(one)).image).toMatch(pinned(image));
+    }
+    async function editByHand() {
+      for (const one of [pod, deployment]) await setImage(one, 'web:hotfix');
+      accepted(await server.patch(service, [{ op: 'add', path: '/spec/ports/0/targetPort', value: 81 }]));
+    }
 
-    expect(await busyPasses(() => {})).toEqual(['Pass: 2 written, 0 skipped, 0 failed.']);
-    expect(await busyPasses(() => setImage(deployment, 'blog:hotfix'))).toEqual(ONE_WRITE);
-    expect(appOf(await server.get(deployment)).image).toMatch(pinned('blog:1'));
-    expect(await busyPasses(() => server.patch(website, { spec: { image: 'blog:2' } }))).toEqual(ONE_WRITE);
-    expect(appOf(await server.get(deployment)).image).toMatch(pinned('blog:2'));
+    await expectDeploy('web:1', 'create', objects);
+    const created = await uids();
+    for (const [image, next] of [
+      ['web:1', 'web:2'],
+      ['web:2', 'web:3'],
+    ]) {
+      await expectDeploy(image, 'update', [pod, deployment, service], editByHand);
+      expect((await server.get(service)).spec.ports[0].targetPort).toBe(8080);
+      await expectDeploy(next, 'update', [pod, deployment]);
+      restart();
+      await expectDeploy(next, 'none', []);
+    }
+    expect(await uids()).toEqual(created);
   });
 
   it.for(['Pod', 'Deployment'])(

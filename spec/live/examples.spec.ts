@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { changedFields, runCiJob } from '../input/examples.js';
 import { editByHand, HAND_EDITS, install, RELEASE } from '../input/release.js';
-import { accepted } from './harness/client.js';
+import { accepted, eventually } from './harness/client.js';
 import { startOperator } from './harness/operator.js';
 import { startServer } from './harness/server.js';
 
@@ -46,24 +46,28 @@ it('the CI job shows the edits made by hand, and nothing else', async () => {
 it('the operator writes only when that changes something', async () => {
   const website = { apiVersion: 'example.com/v1', kind: 'Website', metadata: { name: 'blog' } };
   const deployment = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'blog' } };
+  const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default' } };
   accepted(await server.create(parseManifests(fs.readFileSync('examples/operator/website.yaml', 'utf8'))[0]));
   accepted(await server.create({ ...website, spec: { image: 'blog:1', env: { DRAFTS: 'on' } } }));
 
-  const busyPasses = startOperator(server);
+  await eventually(() => server.get(account), 'the default account');
+  const { actionsDuring } = startOperator(server);
   const patching = (object, patch) => async () => accepted(await server.patch(object, patch));
   const container = async () => (await server.get(deployment)).spec.template.spec.containers[0];
-  const ONE_WRITE = ['Pass: 1 written, 1 skipped, 0 failed.'];
+  const ONE_WRITE = ['Deployment blog: update'];
 
-  expect(await busyPasses(() => {})).toEqual(['Pass: 2 written, 0 skipped, 0 failed.']);
+  expect(await actionsDuring(() => {})).toEqual(
+    ['Deployment', 'Service', 'Pod', 'Job'].map((kind) => `${kind} blog: create`),
+  );
   expect(
-    await busyPasses(patching(deployment, { metadata: { labels: { team: 'a' } }, spec: { replicas: 4 } })),
+    await actionsDuring(patching(deployment, { metadata: { labels: { team: 'a' } }, spec: { replicas: 4 } })),
   ).toEqual([]);
 
   const hotfix = [{ op: 'replace', path: '/spec/template/spec/containers/0/image', value: 'blog:hotfix' }];
-  expect(await busyPasses(patching(deployment, hotfix))).toEqual(ONE_WRITE);
+  expect(await actionsDuring(patching(deployment, hotfix))).toEqual(ONE_WRITE);
   expect(await container()).toMatchObject({ image: 'blog:1', env: [{ name: 'DRAFTS' }] });
 
-  expect(await busyPasses(patching(website, { spec: { env: null } }))).toEqual(ONE_WRITE);
+  expect(await actionsDuring(patching(website, { spec: { env: null } }))).toEqual(ONE_WRITE);
   expect(await container()).not.toHaveProperty('env');
   expect((await server.get(deployment)).spec.replicas).toBe(4);
 });
