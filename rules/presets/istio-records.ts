@@ -3,6 +3,7 @@ import {
   fieldOf,
   isEmpty,
   isObject,
+  omit,
   sortedJson,
   type IgnoreContext,
   type JsonObject,
@@ -22,8 +23,6 @@ const REDIRECTED: [path: string[], prefix: string, ending: string][] = [
   [['lifecycle', 'postStart'], 'app-lifecycle', 'poststartz'],
 ];
 const HANDLERS = ['httpGet', 'tcpSocket', 'grpc'];
-/** The proxy's agent serves the merged metrics here. */
-const METRICS = { scrape: 'true', port: '15020', path: '/stats/prometheus' };
 
 /** Parses a record that the injector keeps as JSON text. If it is unreadable, no change is ignored because of it. */
 export function parseRecord(text: Maybe): JsonObject | undefined {
@@ -35,7 +34,7 @@ export function parseRecord(text: Maybe): JsonObject | undefined {
   }
 }
 
-function proxyRecord({ live }: RuleContext, variable: string): JsonObject | undefined {
+export function proxyRecord({ live }: RuleContext, variable: string): JsonObject | undefined {
   const proxy = CONTAINER_LISTS.map((list) => namedItems(live, 'spec', list).get('istio-proxy')).find(
     Boolean,
   );
@@ -84,19 +83,6 @@ export function redirectedHandlers(context: RuleContext): string[] {
 }
 
 /**
- * The Prometheus annotations that Istio has pointed at its proxy. An annotation is included only if the original value
- * that the proxy uses matches the manifest.
- */
-export function redirectedMetrics(context: RuleContext): string[] {
-  const originals = proxyRecord(context, 'ISTIO_PROMETHEUS_ANNOTATIONS');
-  return Object.entries(METRICS).flatMap(([name, value]) => {
-    const path = annotation(`prometheus.io/${name}`);
-    const isPassedOn = (dig(context.desired, ...path) ?? '') === (dig(originals, name) ?? '');
-    return isPassedOn && dig(context.live, ...path) === value ? [fieldOf(...path)] : [];
-  });
-}
-
-/**
  * Reconstructs the manifest's container from the injector's record. The record was made after admission had added the
  * token mount, and the image `auto` is blank in it.
  */
@@ -107,6 +93,21 @@ function asStated({ volumeMounts, ...record }: JsonObject): JsonObject {
     image: record.image || 'auto',
     volumeMounts: mounts.filter((mount) => dig(mount, 'mountPath') !== MOUNT_PATH),
   };
+}
+
+const userOf = (container: JsonObject | undefined): Maybe => dig(container, 'securityContext', 'runAsUser');
+/** Outside OpenShift, the template runs the proxy as one of these users. */
+const USUAL_USERS: Maybe[] = [undefined, 0, 1337];
+
+/**
+ * On OpenShift the injector drops the proxy's user and group if that user is the application's, and takes one from the
+ * namespace's range. See `isSidecarUserMatchingAppUser` in `pkg/kube/inject/webhook.go`.
+ */
+function withoutAppUser(proxy: JsonObject, held: JsonObject, all: Iterable<JsonObject>): JsonObject {
+  const appUser = userOf([...all].findLast((one) => one !== proxy && userOf(one) !== undefined));
+  if (appUser === undefined || appUser !== userOf(proxy)) return proxy;
+  if (userOf(held) === appUser || USUAL_USERS.includes(userOf(held))) return proxy;
+  return { ...proxy, securityContext: omit(proxy.securityContext as JsonObject, 'runAsUser', 'runAsGroup') };
 }
 
 /**
@@ -122,7 +123,9 @@ export function overriddenContainers({ desired, live, same }: IgnoreContext): st
   const podWith = (container: JsonObject): JsonObject => ({ spec: { containers: [asStated(container)] } });
   return [...inEitherList(record)].flatMap(([name, original]) => {
     const container = stated.get(name);
-    if (!container || !held.has(name) || !same(podWith(container), podWith(original))) return [];
+    if (!container || !held.has(name)) return [];
+    const given = withoutAppUser(container, held.get(name)!, stated.values());
+    if (!same(podWith(given), podWith(original))) return [];
     if (original.image && original.image !== held.get(name)!.image) return [];
     return CONTAINER_LISTS.map((list) => fieldOf('spec', list, { key: { name } }));
   });

@@ -1,6 +1,7 @@
-import { defineRule, dig } from '../../src/rule-api/index.js';
+import { defineRule, dig, sameJson, type Maybe, type RuleContext } from '../../src/rule-api/index.js';
 import { annotation, kind, label } from '../shared/targets.js';
-import { overriddenContainers, parseRecord, redirectedHandlers, redirectedMetrics } from './istio-records.js';
+import { extendedLists, redirectedMetrics } from './istio-annotations.js';
+import { overriddenContainers, parseRecord, redirectedHandlers } from './istio-records.js';
 import { ANY, CONTAINER_LISTS, unstatedItems, unstatedMetadata, type Marks } from './unstated.js';
 
 const STATUS = 'sidecar.istio.io/status';
@@ -21,12 +22,25 @@ const ANNOTATIONS: Marks = {
   'kubectl.kubernetes.io/default-container': ANY,
   'kubectl.kubernetes.io/default-logs-container': ANY,
   // For the CNI plugin. Any other value changes which traffic goes through the proxy.
-  'k8s.v1.cni.cncf.io/networks': 'default/istio-cni',
   'sidecar.istio.io/interceptionMode': 'REDIRECT',
-  'traffic.sidecar.istio.io/excludeInboundPorts': '15020',
   'traffic.sidecar.istio.io/includeInboundPorts': '*',
   'traffic.sidecar.istio.io/includeOutboundIPRanges': '*',
 };
+
+const LOW_PORTS = [{ name: 'net.ipv4.ip_unprivileged_port_start', value: '0' }];
+
+/** What Istio's own templates for gateways and gRPC add, if the manifest asks for them. */
+function addedByTemplates(context: RuleContext): string[] {
+  const { desired, live } = context;
+  const named = String(dig(desired, ...annotation('inject.istio.io/templates')) ?? '');
+  const templates = named.split(',').map((name) => name.trim());
+  if (templates.includes('grpc-agent') || templates.includes('grpc-simple'))
+    return unstatedMetadata(context, {}, { 'sidecar.istio.io/rewriteAppHTTPProbers': 'false' });
+  const sysctls = (pod: unknown): Maybe => dig(pod, 'spec', 'securityContext', 'sysctls');
+  return templates.includes('gateway') && !sysctls(desired) && sameJson(sysctls(live), LOW_PORTS)
+    ? ['.spec.securityContext.sysctls']
+    : [];
+}
 
 export const istioSidecar = defineRule({
   id: 'istio-sidecar',
@@ -49,6 +63,8 @@ export const istioSidecar = defineRule({
       ...overriddenContainers(context),
       ...redirectedHandlers(context),
       ...redirectedMetrics(context),
+      ...extendedLists(context),
+      ...addedByTemplates(context),
     ];
   },
 });
