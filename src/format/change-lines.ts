@@ -1,9 +1,10 @@
 import { MASKED, type Manager } from '../types.js';
 import type { JsonObject } from '../values/json.js';
 import type { ShownChange } from './entries.js';
-import { AFTER_APPLY, inline, visible, word } from './escape.js';
+import { AFTER_APPLY, count, inline, visible, word } from './escape.js';
 import type { Group, Part } from './fit.js';
-import { leftOut, list, type Printer } from './printer.js';
+import { joinRepeated, onItsOwn, sharedStarts, type Placed } from './places.js';
+import { leftOut, list, together, type Printer } from './printer.js';
 import { valueRuns } from './value-diff.js';
 
 const SIGNS = { add: '+', remove: '-', replace: '~', move: '~', unknown: '?' } as const;
@@ -39,10 +40,25 @@ function newContext({ context, field }: ShownChange, previous: ShownChange | und
   return text && !isSame ? `for ${text}` : undefined;
 }
 
+/** A path, with `…` in place of a start that a line above it gives. */
+function pathOf(field: string, start: string): string {
+  if (start && field.startsWith(`${start}.`)) return `…${visible(field.slice(start.length))}`;
+  // Indentation tells a value from a path, so a path must not start with a space.
+  return /^[.[]/.test(field) ? visible(field) : inline(field);
+}
+
+/** What the lines of a change take from the changes around it. */
+interface Surroundings {
+  readonly previous: ShownChange | undefined;
+  /** The start of its path that is shown once, and whether this change is the first under it. */
+  readonly start: string;
+  readonly isFirstUnderStart: boolean;
+  readonly namesWriters: boolean;
+}
+
 function changeGroup(
-  change: ShownChange,
-  previous: ShownChange | undefined,
-  namesWriters: boolean,
+  { change, alsoAt }: Placed,
+  { previous, start, isFirstUnderStart, namesWriters }: Surroundings,
   printer: Printer,
 ): Group {
   const { style, values, wording } = printer;
@@ -56,23 +72,28 @@ function changeGroup(
     namesWriters && change.managers.length > 0 && `${lead} ${writersOf(change)}`,
     change.remark && visible(change.remark),
   ].filter((remark) => typeof remark === 'string');
-  // Indentation tells a value from a path, so a path must not start with a space.
-  const path = /^[.[]/.test(change.field) ? visible(change.field) : inline(change.field);
+  const path = pathOf(change.field, start);
   const title = (path === '.' ? 'the whole object' : path) + meaningOf(change, isHidden, printer);
-  return {
+  const rowGroups = runs.map(({ sign, rows }): Group => ({
+    items: rows.map((row) => style.row(sign, row)),
+    keep: 1,
+    leftOut: (n) => style.row(sign, leftOut(n, 'line')),
+  }));
+  const lines: Group = {
     head: [
       ...(values && previous ? style.gap : []),
+      ...(isFirstUnderStart ? [style.note('#', `… stands for ${pathOf(start, '')}`)] : []),
       ...style.change(SIGNS[change.op], title, remarks, !runs.length),
     ],
-    items: runs.map(({ sign, rows }) => ({
-      items: rows.map((row) => style.row(sign, row)),
-      keep: 1,
-      leftOut: (n) => style.row(sign, leftOut(n, 'line')),
-    })),
+    items: rowGroups,
     // Enough runs to reach the first edit on both sides.
     keep: runs.findIndex((run) => run.sign === '-' || run.sign === '+') + 2,
     leftOut: () => style.row('#', '… the rest of this change is left out'),
   };
+  if (!alsoAt.length) return lines;
+  const places = alsoAt.map((field) => style.row('#', `  ${pathOf(field, start)}`));
+  const heading = style.row('#', `the same in ${count(places.length, 'more place')}:`);
+  return together([lines, ...list(printer, places, 'place', [heading])]);
 }
 
 /** The managers that wrote every live value, where there are several changes and they all name the same. */
@@ -83,12 +104,22 @@ function commonWriters(changes: readonly ShownChange[]): string | undefined {
 
 /** Each change with its values, after the lines of `head`. */
 export function changeLines(changes: readonly ShownChange[], printer: Printer, head: string[] = []): Part[] {
-  const common = printer.style.isPatch ? undefined : commonWriters(changes);
-  const groups = changes.map((change, at) => changeGroup(change, changes[at - 1], !common, printer));
+  const { style, values } = printer;
+  const common = style.isPatch ? undefined : commonWriters(changes);
+  const placed = values && !style.isPatch ? joinRepeated(changes) : changes.map(onItsOwn);
+  const starts = style.isPatch ? [] : sharedStarts(placed);
+  const groups = placed.map((each, at) => {
+    const start = starts[at] ?? '';
+    const isFirstUnderStart = start !== '' && start !== starts[at - 1];
+    const previous = placed[at - 1]?.change;
+    return changeGroup(each, { previous, start, isFirstUnderStart, namesWriters: !common }, printer);
+  });
+  const changesInLast = (amount: number): number =>
+    placed.slice(-amount).reduce((sum, { alsoAt }) => sum + 1 + alsoAt.length, 0);
   return list(
     printer,
     groups,
     'change',
-    common ? [...head, printer.style.note('#', `all set by ${common}`)] : head,
-  );
+    common ? [...head, style.note('#', `all set by ${common}`)] : head,
+  ).map((group) => ({ ...group, leftOut: (amount) => group.leftOut(changesInLast(amount)) }));
 }

@@ -10,6 +10,8 @@ import { RANK, rankOf } from './priority.js';
 /** A heading and what stands below it, before it is placed and folded. */
 export interface Section {
   readonly rank: number;
+  /** The object, unless the section is about several. */
+  readonly entry?: Entry;
   readonly heading: string[];
   readonly parts: Part[];
   /** Parts that follow in a block of their own. */
@@ -117,5 +119,10 @@ export function objectSection(entry: Entry, own: OwnPart, printer: Printer): Sec
   if (!changes.length && !parts.length) parts.push(style.note('=', 'no field differs'));
   // The heading of a lone object starts with its kind only if that is spelled as Kubernetes spells kinds.
   const sign = printer.isSet || !/^[A-Z][A-Za-z\d]*$/.test(resource.kind) ? signOf(entry) : undefined;
-  return { rank: rankOf(entry), heading: style.heading(identity(resource), status.join(', '), sign), parts };
+  return {
+    rank: rankOf(entry),
+    entry,
+    heading: style.heading(identity(resource), status.join(', '), sign),
+    parts,
+  };
 }

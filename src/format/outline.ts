@@ -6,7 +6,7 @@ import { groupBy } from './group-by.js';
 import { objectSection, warningText, type Section } from './object-section.js';
 import { overviewLines } from './overview.js';
 import { leftOut, list, together, type Printer } from './printer.js';
-import { isNotable, RANK } from './priority.js';
+import { isNotable, isOfDefinition, RANK } from './priority.js';
 import { repeatSection } from './repeat-section.js';
 import { findRepeats, MIN_REPEATS, NO_REPEATS } from './repeats.js';
 import { summary } from './summary.js';
@@ -38,6 +38,15 @@ function sharedWarnings(entries: Entry[], listed: Set<Entry>): Map<string, strin
   );
 }
 
+/** The rank of an object's section, which is later than the object's own if it would crowd out others. */
+function placeOf(entry: Entry, { rank, parts }: Section): number {
+  const isLong = countLines(parts) > SCREEN;
+  // The overview names a removed object, so its whole content need not come before others' changes.
+  if (isNotable(rank) && !(isLong && rootChange(entry))) return rank;
+  if (isOfDefinition(entry) && !isSettled(entry)) return RANK.definition;
+  return isLong ? RANK.long : rank;
+}
+
 /** A section for each object and each group of repeated changes, the most important first. */
 function sectionsOf(listed: Entry[], warnings: Map<string, string>, printer: Printer): Section[] {
   // A patch has a file for each object, so it repeats what they share.
@@ -48,9 +57,7 @@ function sectionsOf(listed: Entry[], warnings: Map<string, string>, printer: Pri
     const section = objectSection(entry, { changes: repeats.ownChanges(entry), warnings: own }, printer);
     if (!section.parts.length) return [];
     hasSection.add(entry);
-    // The overview names a removed object, so its whole content need not come before others' changes.
-    const mayWait = !isNotable(section.rank) || rootChange(entry) !== undefined;
-    return mayWait && countLines(section.parts) > SCREEN ? { ...section, rank: RANK.long } : section;
+    return { ...section, rank: placeOf(entry, section) };
   });
   const repeated = repeats.groups.map((group) => repeatSection(group, hasSection, printer));
   return [...objects, ...repeated].sort((a, b) => a.rank - b.rank);
@@ -71,7 +78,9 @@ export function outline(contents: Contents, printer: Printer): Group {
   const sections = sectionsOf(listed, warnings, printer);
   const tiers = tiersOf(sections, printer);
   const overview =
-    isSet && entries.length > 1 && countLines(tiers) > SCREEN ? overviewLines(contents, printer) : [];
+    isSet && entries.length > 1 && countLines(tiers) > SCREEN
+      ? overviewLines(contents, sections, printer)
+      : [];
 
   const hasValues = values && listed.some(({ changes }) => changes.length);
   return {

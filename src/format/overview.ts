@@ -1,8 +1,8 @@
-import type { Contents, Entry } from './entries.js';
-import { count, identity, visible } from './escape.js';
+import { isSettled, type Contents, type Entry } from './entries.js';
+import { count, counted, identity, visible } from './escape.js';
 import { groupBy } from './group-by.js';
-import { signOf, statusOf } from './object-section.js';
-import { imagesOf, isNotable, rankOf } from './priority.js';
+import { signOf, statusOf, type Section } from './object-section.js';
+import { imagesOf, isNotable, isOfDefinition, rankOf } from './priority.js';
 import type { Printer } from './printer.js';
 
 /** Objects of one rank, and images of one object, past which the rest are counted. */
@@ -25,13 +25,19 @@ function imageLine([live, desired]: [string, string]): string {
   return `${repository}${tag} → ${next}`;
 }
 
-/** A line for each object that a reviewer should not miss, with the images that change in it. */
-export function overviewLines({ entries, orphans }: Contents, printer: Printer): string[] {
+/** A line for each object that a reviewer should not miss, with the images that change in it, and a count of the rest. */
+export function overviewLines(
+  { entries, orphans }: Contents,
+  sections: Section[],
+  printer: Printer,
+): string[] {
   const { style, values } = printer;
-  const first = <T>(items: readonly T[], noun: string, lines: (item: T) => string[]): string[] => [
-    ...items.slice(0, MOST_NAMED).flatMap(lines),
-    ...(items.length > MOST_NAMED ? [style.note('#', `  … ${count(items.length - MOST_NAMED, noun)}`)] : []),
-  ];
+  const first = <T>(items: readonly T[], noun: string, lines: (item: T) => string[]): string[] => {
+    const more = items.length - MOST_NAMED;
+    // Counting one item takes as much room as naming it.
+    if (more <= 1) return items.flatMap(lines);
+    return [...items.slice(0, MOST_NAMED).flatMap(lines), style.note('#', `  … ${count(more, noun)}`)];
+  };
   const entryLines = (entry: Entry): string[] => {
     const pairs = values ? entry.changes.map(imagesOf).filter((pair) => pair !== undefined) : [];
     return [
@@ -45,10 +51,24 @@ export function overviewLines({ entries, orphans }: Contents, printer: Printer):
     entries.filter((entry) => isNotable(rankOf(entry))),
     rankOf,
   );
+  const isOrdinary = (entry: Entry): boolean => !isSettled(entry) && !isNotable(rankOf(entry));
+  const withSection = sections.flatMap(({ entry }) =>
+    entry && isOrdinary(entry) && !isOfDefinition(entry) ? entry : [],
+  );
+  const ordinary = entries.filter(isOrdinary);
+  const definitions = ordinary.filter(isOfDefinition).length;
+  const rest = [
+    ...counted(definitions, 'CRD'),
+    ...counted(ordinary.length - definitions - withSection.length, 'object').map(
+      (objects) => `${objects} with only shared changes`,
+    ),
+  ];
   return [
     ...first(orphans, 'more orphan', (orphan) => [style.note('?', `${identity(orphan)}: orphan`)]),
     ...ranks
       .sort(([a], [b]) => rankOf(a) - rankOf(b))
       .flatMap((same) => first(same, 'more such object', entryLines)),
+    ...first(withSection, 'more object', entryLines),
+    ...(rest.length ? [style.note('#', `further down: ${rest.join(', ')}`)] : []),
   ];
 }

@@ -4,7 +4,7 @@ import { count, word } from './escape.js';
 import { groupBy } from './group-by.js';
 import { statusOf, type Section } from './object-section.js';
 import { list, type Printer } from './printer.js';
-import { isNotable, RANK, rankOf } from './priority.js';
+import { isNotable, isOfDefinition, RANK, rankOf } from './priority.js';
 import type { Repeat } from './repeats.js';
 
 const WIDTH = 120;
@@ -33,7 +33,8 @@ export function repeatSection(
   printer: Printer,
 ): Section {
   const ranks = entries.filter((entry) => !hasSection.has(entry)).map(rankOf);
-  const rank = ranks.filter(isNotable).reduce((a, b) => Math.min(a, b), RANK.repeated);
+  const usual: number = entries.every(isOfDefinition) ? RANK.definition : RANK.repeated;
+  const rank = ranks.filter(isNotable).reduce((a, b) => Math.min(a, b), usual);
   const objects = count(entries.length, 'object');
   const what = changes.length > 1 ? `the same ${changes.length} changes` : 'the same change';
   return {

@@ -2,7 +2,7 @@ import { MASKED } from '../types.js';
 import type { Entry, ShownChange } from './entries.js';
 import { groupBy } from './group-by.js';
 
-/** A change or a warning is shown once if this many objects have it. */
+/** A change or a warning is shown once if it repeats this many times. */
 export const MIN_REPEATS = 3;
 
 /** Changes that each of these objects has. */
@@ -21,7 +21,7 @@ export interface Repeats {
 export const NO_REPEATS: Repeats = { groups: [], ownChanges: ({ changes }) => changes };
 
 /** Text that is equal for changes that read the same, but for immutability and the times at which their managers wrote. */
-function readingOf(change: ShownChange): string | undefined {
+export function readingOf(change: ShownChange): string | undefined {
   const { op, managers, context, remark } = change;
   const values = JSON.stringify(['live' in change && [change.live], 'desired' in change && [change.desired]]);
   // Values that are masked or not yet known may differ from one object to the next.

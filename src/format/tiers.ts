@@ -11,7 +11,13 @@ import { isNotable, RANK } from './priority.js';
 export const SCREEN = 40;
 
 /** The most lines that Markdown leaves unfolded. */
-const LONGEST_OPEN = { notable: 2 * SCREEN, ordinary: SCREEN / 2, names: 5, tier: 2 * SCREEN };
+const LONGEST_OPEN = {
+  notable: 2 * SCREEN,
+  ordinary: SCREEN / 2,
+  removed: SCREEN / 4,
+  names: 5,
+  tier: 2 * SCREEN,
+};
 
 /** Each tier ends with the rank `last`. */
 const TIERS = [
@@ -19,6 +25,7 @@ const TIERS = [
   { last: RANK.created, label: 'Other changed or new objects' },
   { last: RANK.repeated, label: 'Changes that objects share' },
   { last: RANK.long, label: 'Long objects' },
+  { last: RANK.definition, label: 'CRDs' },
   { last: RANK.settled, label: 'Unchanged objects' },
 ];
 type Tier = (typeof TIERS)[number];
@@ -29,7 +36,9 @@ function sectionGroup({ rank, heading, parts, appendix }: Section, { style, isSe
     const fenced = together(items, style.fence);
     return isSet && lines > most ? together([fenced], style.fold?.(label ?? count(lines, 'line'))) : fenced;
   };
-  const blocks = [block(parts, isNotable(rank) ? LONGEST_OPEN.notable : LONGEST_OPEN.ordinary)];
+  // The heading says that an object is removed, which matters more than what it held.
+  const sort = rank === RANK.removal ? 'removed' : isNotable(rank) ? 'notable' : 'ordinary';
+  const blocks = [block(parts, LONGEST_OPEN[sort])];
   if (appendix) blocks.push(block(appendix.parts, LONGEST_OPEN.names, appendix.label));
   return together(blocks, [heading, []]);
 }
