@@ -7,9 +7,11 @@ import {
   withMember,
   type Clause,
   type Json,
+  type RuleContext,
   type Target,
 } from '../src/rule-api/index.js';
 import { DEVICE_REQUESTS } from './defaults/devices.js';
+import { listAt } from './shared/lists.js';
 import { mapContainers } from './shared/pods.js';
 import { CONTAINER_TYPES, kind, type } from './shared/targets.js';
 
@@ -35,6 +37,19 @@ function withoutSourceless(spec: PodSpec): PodSpec {
     return withMember(owner, [list], kept?.length ? kept : undefined);
   };
   return mapContainers(without(spec, 'volumes'), (container) => without(container, 'volumeMounts'));
+}
+
+/**
+ * 1.34 drops a container's empty `restartPolicy`, and other releases refuse it. But up to 1.33 a StatefulSet stores it,
+ * as nothing checks its template, so a live one that has it shows such a release.
+ */
+function dropsEmptyPolicy({ since, live }: RuleContext): boolean {
+  const isStored = ['containers', 'initContainers'].some((list) =>
+    listAt(live, 'spec', 'template', 'spec', list).some(
+      (container) => dig(container, 'restartPolicy') === '',
+    ),
+  );
+  return since('1.34') && !isStored;
 }
 
 const DEVICES = ['resource.Device', 'resource.BasicDevice'];
@@ -131,15 +146,21 @@ export const featureGates = builtInRule({
     gated('ContainerRestartRules', '1.35', type(CONTAINER_TYPES, '.restartPolicyRules')),
     // Up to 1.33 the server refuses the field instead.
     droppedOnlyIn('ContainerRestartRules', '1.34', '1.35', RESTART_POLICY),
-    // The only release that accepts an empty `restartPolicy` also drops it.
-    { on: RESTART_POLICY, compare: { normalize: (policy) => policy || undefined } },
+    clause<Container>({
+      on: type('core.PodSpec', '.containers[*]'),
+      rewrite: (container, context) =>
+        container.restartPolicy === '' && !context.predicting && dropsEmptyPolicy(context)
+          ? withMember(container, ['restartPolicy'], undefined)
+          : container,
+    }),
     clause<Container>({
       on: type('core.PodSpec', '.initContainers[*]'),
-      rewrite(container, { predicting, since }) {
+      rewrite(container, context) {
+        const { predicting, since } = context;
         const { restartPolicy = 'Always' } = container;
         // With the gate off, 1.34 keeps only `Always`, the policy that makes an init container a sidecar.
         const isGated = restartPolicy !== 'Always' && predicting && since('1.34') && !since('1.35');
-        return restartPolicy === '' || (isGated && !isUnknown(restartPolicy))
+        return (restartPolicy === '' && dropsEmptyPolicy(context)) || (isGated && !isUnknown(restartPolicy))
           ? withMember(container, ['restartPolicy'], undefined)
           : container;
       },

@@ -51,6 +51,22 @@ const conditions = [{ type: 'Suspended', status: 'True' }];
 
 const restarting = template({ initContainers: [{ name: 'setup', image: 'app:1', restartPolicy: 'Never' }] });
 
+describe('Kubernetes 1.33', () => {
+  const history = histories({ release: '1.33' });
+
+  history("1.33 stores a StatefulSet's empty restart policies", async ({ apply }) => {
+    const withPolicy = (restartPolicy) => {
+      const [containers, initContainers] = ['app', 'setup'].map((name) => [
+        { name, image: 'app:1', restartPolicy },
+      ]);
+      return withAt(workload('StatefulSet'), ['spec', 'template', 'spec'], { containers, initContainers });
+    };
+    const { containers, initContainers } = (await apply('ours', withPolicy(''))).stored.spec.template.spec;
+    expect([containers[0].restartPolicy, initContainers[0].restartPolicy]).toEqual(['', '']);
+    await apply('ours', withPolicy(undefined));
+  });
+});
+
 describe('Kubernetes 1.34', () => {
   const history = histories({ release: '1.34' });
 
