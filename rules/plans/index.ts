@@ -7,6 +7,7 @@ import { stagesOf } from './order.js';
 import { prerequisites } from './prerequisites.js';
 import { reservations } from './reservations.js';
 import { statefulSetOrphaning } from './stateful-set.js';
+import { trialPatch } from './trial.js';
 
 export const plans: PlanKnowledge = {
   prerequisites,
@@ -19,5 +20,6 @@ export const plans: PlanKnowledge = {
   dataLoss,
   lostByRecreating: lostKeys,
   reservations,
+  trialPatch,
   stagesOf,
 };

@@ -15,7 +15,7 @@ import { blocked, blockedByHazard, blockIfNoUid, listSome } from './blocked.js';
 import { predictRequest, type PlanContext } from './context.js';
 import { planCreate } from './create.js';
 import { writerName } from './ownership.js';
-import { asDryRun, deleteRequest, postRequest } from './requests.js';
+import { asDryRun, deleteRequest, patchRequest, postRequest } from './requests.js';
 
 /** Why the server refuses an update, though it would accept a new object. */
 export interface Immutability {
@@ -155,10 +155,12 @@ export function planReplace(
   // The live object still holds these values, such as node ports, so a dry-run create with them would be refused.
   const held = wanted.filter(({ id }) => reserved.has(id)).map(({ path }) => path);
   const successor = { ...pair, desired: withoutPaths(desired, held) };
+  const patch = knowledge.trialPatch(kind.id, live, create.predicted);
+  const trial = patch ? patchRequest(pair, options.fieldManager, patch) : update.trial;
   const requests: PlanRequest[] = [
     ...update.preparation,
     // A webhook or a feature gate may turn the update into one that the server accepts.
-    { ...asDryRun(update.trial), expect: 422, otherwise: update.requests },
+    { ...asDryRun(trial), expect: 422, otherwise: update.requests },
     // The server reports that the name is taken (409) only after it has validated and admitted the new object.
     { ...asDryRun(postRequest(successor, options.fieldManager)), expect: 409 },
     { ...deleteRequest(pair, orphaning ? 'Orphan' : 'Background'), waitFor: 'gone' },

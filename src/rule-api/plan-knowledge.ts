@@ -1,6 +1,6 @@
 import type { KindSchema } from '../schema/model.js';
 import type { Resource } from '../types.js';
-import type { JsonObject } from '../values/json.js';
+import type { Json, JsonObject } from '../values/json.js';
 
 /**
  * A kind, such as a Namespace or a CRD, whose objects must exist before their dependents. Deleting one deletes them
@@ -75,5 +75,7 @@ export interface PlanKnowledge {
   /** The data that an update, if it were possible, would keep, and that the new object of a replace does not hold. */
   lostByRecreating(kind: string, updated: JsonObject, created: JsonObject): Hazard | undefined;
   reservations(kind: string, object: JsonObject): readonly Reservation[];
+  /** The JSON Patch to try before a replace, where the server would fail on the whole update and not refuse it. */
+  trialPatch(kind: string, live: JsonObject, created: JsonObject): Json[] | undefined;
   stagesOf(kind: KindSchema & { readonly id: string }): Stages;
 }
