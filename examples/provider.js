@@ -35,7 +35,7 @@ export function createProvider({ mode = 'ssa-merge', kubernetesVersion, crds = [
   }
 
   /** Returns the new state. It sends nothing unless every plan can go ahead. */
-  async function apply(manifests, state, cluster) {
+  async function write(manifests, state, cluster) {
     const { plans, wanted, urlOf } = await prepare(manifests, state, cluster);
     const stuck = plans.find(({ action }) => action === 'blocked' || action === 'unknown');
     if (stuck)
@@ -56,7 +56,12 @@ export function createProvider({ mode = 'ssa-merge', kubernetesVersion, crds = [
   return {
     plan: async (manifests, state = [], cluster = undefined) =>
       (await prepare(manifests, state, cluster)).plans,
-    apply,
-    destroy: (state, cluster) => apply([], state, cluster),
+    async apply(manifests, state, cluster) {
+      // A render that has failed gives no manifests, which to `planAll` means removing everything.
+      if (manifests.length === 0)
+        throw new Error('There are no manifests. To remove everything, call destroy.');
+      return write(manifests, state, cluster);
+    },
+    destroy: (state, cluster) => write([], state, cluster),
   };
 }

@@ -41,6 +41,16 @@ describe('pruning', () => {
     expect(summary(pruning([], [orphan], { prune: undefined }))).toEqual([]);
   });
 
+  it.each([[[null]], [['', {}]], [[[]]], [{ apiVersion: 'v1', kind: 'List', items: [] }]])(
+    'takes only [] for a wish to remove everything, and not %j',
+    (rendered) => {
+      const { plans, errors } = pruning(rendered, [orphan]);
+      expect([plans, errors.map(({ code }) => code)]).toEqual([[], ['invalid-object']]);
+      expect(pruning(rendered, []).errors).toEqual([]);
+      expect(summary(pruning([], [orphan]))).toEqual(['delete ConfigMap']);
+    },
+  );
+
   it("spares others' objects, and those that a controller owns", () => {
     const ownerReferences = [{ apiVersion: 'v1', kind: 'Pod', name: 'a', uid: 'a', controller: true }];
     expect(summary(pruning([], [theirs(kept), withMetadata(orphan, { ownerReferences })]))).toEqual([]);
@@ -81,7 +91,9 @@ describe('pruning', () => {
     expect(pruning([kept, [null, undefined]], [orphan]).errors).toMatchObject([
       { side: 'desired', index: 1 },
     ]);
-    expect(summary(pruning([[null], { kind: 'List', items: null }], [orphan]))).toEqual(['delete ConfigMap']);
+    expect(summary(pruning([kept, [null], { kind: 'List', items: null }], [orphan]))).toContain(
+      'delete ConfigMap',
+    );
   });
 
   it('releases nothing while a kind is misspelt', () => {

@@ -4,7 +4,7 @@ import type { EngineState } from '../../report/diff.js';
 import { wholeUnknowns } from '../../sets/built-from-unknown.js';
 import { setError } from '../../sets/members.js';
 import { Pairing } from '../../sets/pairing.js';
-import type { Mode, PlanOptions, PlanSet, SetOptions } from '../../types.js';
+import type { Mode, PlanOptions, PlanSet, SetError, SetOptions } from '../../types.js';
 import { DriftError } from '../../values/errors.js';
 import type { PlanContext } from '../context.js';
 import { planWrite } from '../plan.js';
@@ -22,6 +22,24 @@ function allowsPruning({ pair, plan }: Step): boolean {
   return pair.kind.plural !== undefined && !(plan.action === 'blocked' && plan.reason === 'invalid');
 }
 
+/** The error for manifests that look like a failed lookup or a failed render, from which nothing may be pruned. */
+function doubtAbout(
+  desired: unknown,
+  { missed, isEmptyRelease }: Pairing<PlanOptions>,
+): SetError | undefined {
+  const doubt = (problem: string, remedy: string): SetError =>
+    setError(
+      new DriftError('invalid-object', `${problem}, so nothing is pruned`, remedy),
+      'desired',
+      missed ?? 0,
+    );
+  if (missed !== undefined)
+    return doubt('A manifest is undefined', 'Leave it out, or pass null for an empty document.');
+  const asksToDestroy = Array.isArray(desired) && desired.length === 0;
+  if (!isEmptyRelease || asksToDestroy) return undefined;
+  return doubt('Every document is empty', 'Check what renders them. To remove the whole release, pass [].');
+}
+
 export function planAll(
   base: EngineState,
   desired: unknown,
@@ -31,7 +49,7 @@ export function planAll(
 ): PlanSet {
   const namespace = wholeUnknowns(options.namespace);
   const pairing = new Pairing<PlanOptions>(base.model, desired, live, { ...options, namespace });
-  const { model, errors, missed } = pairing;
+  const { model, errors } = pairing;
   const engine = { ...base, model };
   const knowledge = model.knowledge.plans;
   const contextOf = ({ resource }: Pair, shared: PlanOptions): PlanContext => ({
@@ -47,12 +65,9 @@ export function planAll(
   });
   const writes = planProvided(knowledge, written);
 
-  if (options.prune && missed !== undefined) {
-    const remedy = 'Leave it out, or pass null for an empty document.';
-    const error = new DriftError('invalid-object', 'A manifest is undefined, so nothing is pruned', remedy);
-    errors.push(setError(error, 'desired', missed));
-  }
-  const isPruning = options.prune && pairing.complete && missed === undefined && writes.every(allowsPruning);
+  const doubt = options.prune ? doubtAbout(desired, pairing) : undefined;
+  if (doubt) errors.push(doubt);
+  const isPruning = options.prune && pairing.complete && !doubt && writes.every(allowsPruning);
   const pruner = new Pruner(writes, options);
   const removals: Step[] = [];
   for (const orphan of isPruning ? pairing.unpaired() : []) {
