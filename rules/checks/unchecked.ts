@@ -1,6 +1,6 @@
 import type { DaemonSet } from 'kubernetes-types/apps/v1.js';
 import type { Volume } from 'kubernetes-types/core/v1.js';
-import { clause, type Rule } from '../../src/rule-api/index.js';
+import { clause, isUnknown, type Rule } from '../../src/rule-api/index.js';
 import { type } from '../shared/targets.js';
 import { claimNames } from './pod/mounts.js';
 
@@ -20,6 +20,12 @@ export const uncheckedFields: Rule = {
           kind: '*',
           if: ({ source, kind }) => source === 'bundled' && NOT_STORED.test(kind),
           path: '.metadata',
+        },
+        // An object of unknown kind may turn out to be a Namespace, whose name label the server overwrites.
+        {
+          kind: '*',
+          if: ({ apiVersion, kind }) => !kind || isUnknown(kind) || isUnknown(apiVersion),
+          path: '.metadata.labels.kubernetes.io/metadata.name',
         },
         ...type('meta.ObjectMeta', '.managedFields'),
         ...type('core.PodTemplateSpec', '.metadata.ownerReferences'),
@@ -42,6 +48,11 @@ export const uncheckedFields: Rule = {
     {
       on: type('apps.StatefulSetSpec', '.template.spec', '.volumeClaimTemplates'),
       unchecked: ({ since }) => !since('1.34'),
+    },
+    {
+      // From 1.34 an update's Pod spec is checked, unless an older release has stored an invalid one.
+      on: type('apps.StatefulSetSpec', '.template.spec'),
+      unchecked: ({ operation, knowsRelease }) => knowsRelease && operation === 'UPDATE' && 'if-live-fails',
     },
     clause<Volume>({
       on: type('apps.StatefulSetSpec', '.template.spec.volumes[*]'),

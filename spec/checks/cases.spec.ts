@@ -54,6 +54,10 @@ describe('each check or exemption at each of its targets', () => {
       parts: /embedded resources|^check-metadata: kinds\.metadata #1$/,
       why: 'They need a CRD or a stored object. spec/live/checks.spec.ts asks the server.',
     },
+    {
+      parts: /^unchecked-fields: .*(metadata\.name #1|StatefulSetSpec\.template\.spec #2)$/,
+      why: 'They need an unknown kind, or an object that an older release stored. See updates.spec.ts.',
+    },
     { parts: /kinds\.metadata\.(name|generateName) #6$/, why: 'A LeaseCandidate is not served by default.' },
     {
       parts: /Secret\.stringData/,

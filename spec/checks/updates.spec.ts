@@ -34,6 +34,15 @@ describe('an update on a release that has tightened a check', () => {
     expect(validate(scaled, { kubernetesVersion: '1.34' }).valid).toBe(false);
     expect(errorsOf(scaled, stored, '1.34')).toEqual([]);
   });
+
+  // spec/live/upgrade.spec.ts asks a real server.
+  it("may bring any fault to a StatefulSet's Pod spec that is invalid already", () => {
+    const valid = seeds['stateful-set'];
+    const invalid = edited(valid, { 'spec/template/spec/containers/0/name': 'A' });
+    const fault = { 'spec/template/spec/dnsPolicy': 'Sometimes' };
+    expect(errorsOf(edited(invalid, fault), invalid, '1.34')).toEqual([]);
+    expect(errorsOf(edited(valid, fault), valid, '1.34')).toEqual(['.spec.template.spec.dnsPolicy']);
+  });
 });
 
 describe('without kubernetesVersion, what only some releases refuse is a warning', () => {
@@ -63,6 +72,20 @@ it.each([
   });
   expect(validate(manifest).errors).toEqual([]);
 });
+
+it.each([{ apiVersion: UNKNOWN }, { kind: UNKNOWN }])(
+  'what may be a Namespace may state any name label: %j',
+  (open) => {
+    const labelled = (key) => ({
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name: 'a', labels: { [key]: '-' } },
+      ...open,
+    });
+    expect(validate(labelled('kubernetes.io/metadata.name')).errors).toEqual([]);
+    expect(fields(validate(labelled('team')).errors)).toEqual(['.metadata.labels.team']);
+  },
+);
 
 it("a user's check runs where the server only decodes", () => {
   const pinned = defineRule({

@@ -143,9 +143,10 @@ export interface Clause<T = JsonObject> {
   check?(value: T, context: CheckContext<T>): CheckResult;
   /**
    * Marks a value that the server decodes but does not validate, so no built-in `check` refuses it or anything inside
-   * it. `schemaOf` calls the function without a `value`.
+   * it. With the answer `'if-live-fails'`, that holds only if the live value is invalid already. `schemaOf` calls the
+   * function without a `value`.
    */
-  unchecked?: true | ((context: CheckContext<T>, value?: T) => boolean);
+  unchecked?: true | ((context: CheckContext<T>, value?: T) => boolean | 'if-live-fails');
   /**
    * Whether the server refuses an update that changes anything at or below the target, even though a create would
    * succeed.

@@ -7,7 +7,8 @@ import type { Refusal } from '../rule-api/rule.js';
 import type { Json, JsonObject, Maybe } from '../values/json.js';
 import { parseRelease } from '../values/release.js';
 import { checkContextOf, type MovingContext } from './check-context.js';
-import type { WriteContext } from './context.js';
+import { WriteContext } from './context.js';
+import type { WriteRefusal } from './refusal.js';
 import { runRule } from './run-rule.js';
 import { walk, type Visitor } from './walk.js';
 
@@ -19,6 +20,8 @@ interface Exemption {
   readonly depth: number;
   /** False if no `kubernetesVersion` is given and at least one supported release does validate the value. */
   readonly inEveryRelease: boolean;
+  /** The value's path, if it is exempt only where the live value is invalid already. */
+  readonly ifLiveFailsAt: CheckContext<Json>['path'] | undefined;
 }
 
 /** A CEL rule can read any part of its values, including parts that the diff skipped, so they must be plain JSON. */
@@ -32,6 +35,7 @@ class Checker implements Visitor {
   private askedRelease = false;
   private readonly exemptions: Exemption[] = [];
   private readonly forRules: MovingContext;
+  private liveRefusals: readonly WriteRefusal[] | undefined = undefined;
 
   constructor(
     private readonly context: WriteContext,
@@ -88,13 +92,35 @@ class Checker implements Visitor {
 
   private exempt({ rule, clause: { unchecked } }: Binding, value: Json): void {
     const { context, forRules } = this;
-    const holdsIn = (given: CheckContext<Json>): boolean =>
-      unchecked === true || runRule(context, rule, unchecked as () => boolean, given, value) === true;
+    const answerIn = (given: CheckContext<Json>): unknown =>
+      unchecked === true || runRule(context, rule, unchecked as () => unknown, given, value);
     this.askedRelease = false;
-    const inNewest = holdsIn(forRules);
-    const inOldest = this.askedRelease ? holdsIn(this.amended(this.releases()[0]!)) : inNewest;
-    if (inNewest || inOldest)
-      this.exemptions.push({ depth: context.path.length, inEveryRelease: inNewest && inOldest });
+    const inNewest = answerIn(forRules);
+    const inOldest = this.askedRelease ? answerIn(this.amended(this.releases()[0]!)) : inNewest;
+    if (!inNewest && !inOldest) return;
+    this.exemptions.push({
+      depth: context.path.length,
+      inEveryRelease: Boolean(inNewest && inOldest),
+      ifLiveFailsAt: inNewest === 'if-live-fails' ? forRules.path : undefined,
+    });
+  }
+
+  /** The live object is checked only once a refusal depends on it. */
+  private holds({ ifLiveFailsAt: at }: Exemption): boolean {
+    if (!at || !this.before) return !at;
+    if (!this.liveRefusals) {
+      const { model, pair, settings, isPlainJson } = this.context;
+      this.context.requirePlain(this.before);
+      const aside = new WriteContext(
+        model,
+        { ...pair, desired: this.before, live: undefined },
+        settings,
+        isPlainJson,
+      );
+      runChecks(aside, undefined, this.before);
+      this.liveRefusals = aside.log.refusals;
+    }
+    return this.liveRefusals.some(({ path }) => at.every((step, index) => path[index] === step));
   }
 
   private record({ rule, clause }: Binding, value: Json, old: Maybe, newest: Refusal[]): void {
@@ -102,7 +128,9 @@ class Checker implements Visitor {
     const releases = this.releases();
     if (newest.length === 0 && releases.length === 1) return;
     // A user's check models validating admission, which sees every value, so exemptions do not apply to it.
-    const exemptions = context.model.knowledge.rules.some(({ id }) => id === rule.id) ? this.exemptions : [];
+    const exemptions = context.model.knowledge.rules.some(({ id }) => id === rule.id)
+      ? this.exemptions.filter((exemption) => this.holds(exemption))
+      : [];
     if (exemptions.some(({ inEveryRelease }) => inEveryRelease)) return;
     const rerun = (checked: Json, changes: Partial<CheckContext<Json>>): Refusal[] =>
       refusalsIn(runRule(context, rule, clause.check!, checked, this.amended(changes)));

@@ -19,6 +19,7 @@ async function freePorts(count) {
 
 /**
  * Starts etcd and kube-apiserver on loopback, and kube-controller-manager if `controllers` is set.
+ * With another server's `storage`, it serves that one's objects, as after an upgrade.
  * Webhook admission is off, so that no test object can make the server call out.
  */
 export async function startServer({
@@ -26,6 +27,7 @@ export async function startServer({
   controllers = false,
   flags = [],
   controllerFlags = [],
+  storage = undefined,
 } = {}) {
   const bin = serverBinaries(release);
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'kube-drift-'));
@@ -47,17 +49,18 @@ export async function startServer({
   process.on('exit', stop);
 
   const [etcdPort, peerPort, port] = await freePorts(3);
-  const etcd = `http://127.0.0.1:${etcdPort}`;
+  const etcd = storage ?? `http://127.0.0.1:${etcdPort}`;
   const token = randomUUID();
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const key = file('account.key', privateKey.export({ type: 'pkcs1', format: 'pem' }));
-  run('etcd', [
-    `--data-dir=${dir}/etcd`,
-    `--listen-client-urls=${etcd}`,
-    `--advertise-client-urls=${etcd}`,
-    `--listen-peer-urls=http://127.0.0.1:${peerPort}`,
-    '--unsafe-no-fsync',
-  ]);
+  if (!storage)
+    run('etcd', [
+      `--data-dir=${dir}/etcd`,
+      `--listen-client-urls=${etcd}`,
+      `--advertise-client-urls=${etcd}`,
+      `--listen-peer-urls=http://127.0.0.1:${peerPort}`,
+      '--unsafe-no-fsync',
+    ]);
   run('kube-apiserver', [
     `--etcd-servers=${etcd}`,
     `--cert-dir=${dir}/certs`,
@@ -108,7 +111,14 @@ export async function startServer({
       ]);
     }
     const { gitVersion } = (await client.send('GET', '/version')).body;
-    return { ...client, connection, kubeconfig, version: gitVersion.match(/\d+\.\d+/)[0], stop };
+    return {
+      ...client,
+      connection,
+      kubeconfig,
+      storage: etcd,
+      version: gitVersion.match(/\d+\.\d+/)[0],
+      stop,
+    };
   }
   const log = fs.readFileSync(path.join(dir, 'kube-apiserver.log'), 'utf8').slice(-2000);
   stop();
