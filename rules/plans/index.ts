@@ -15,6 +15,7 @@ export const plans: PlanKnowledge = {
   // These fields identify an item of a list without keys: `host` for an Ingress rule, `path` for its paths, and `key`
   // for a toleration. `type` and `kind` do not identify an item.
   itemNames: ['name', 'host', 'path', 'key'],
+  replicasField: '.spec.replicas',
   completed,
   keepMarks,
   dataLoss,

@@ -2,15 +2,16 @@ import type { JsonObject } from '../../src/rule-api/index.js';
 import type { KeepMark } from '../../src/rule-api/plan-knowledge.js';
 import { annotation, label } from '../shared/targets.js';
 
-const FLUX_PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
+/** Flux's `prune`, in kustomize-controller, leaves what has either of these, as an annotation or as a label. */
+const FLUX = ['prune', 'reconcile']
+  .map((name) => `kustomize.toolkit.fluxcd.io/${name}`)
+  .flatMap((key) => [annotation(key), label(key)]);
 
 /** The annotations and labels that protect an object from deletion, each with the values that do so. */
 const MARKS: [path: string[], forbids: RegExp][] = [
   // Helm's `pkg/action/resource_policy.go` disregards case and spaces.
   [annotation('helm.sh/resource-policy'), /^\s*keep\s*$/i],
-  // Flux takes an annotation or a label.
-  [annotation(FLUX_PRUNE), /^disabled$/i],
-  [label(FLUX_PRUNE), /^disabled$/i],
+  ...FLUX.map((path): [string[], RegExp] => [path, /^disabled$/i]),
   // Argo CD's value is a list of options. `confirm` asks for a person's approval, which a plan does not have.
   [annotation('argocd.argoproj.io/sync-options'), /\b(?:Prune|Delete)=(?:false|confirm)\b/],
 ];

@@ -20,6 +20,7 @@ export function claimsDeletedWithSet(set: JsonObject): Hazard | undefined {
 }
 
 const replicasOf = (set: JsonObject): Maybe => dig(set, 'spec', 'replicas') ?? 1;
+const firstOrdinalOf = (set: JsonObject): number => Number(dig(set, 'spec', 'ordinals', 'start') ?? 0);
 
 export const statefulSetOrphaning: Orphaning = {
   cannotAdopt(live, created) {
@@ -40,11 +41,17 @@ export const statefulSetOrphaning: Orphaning = {
 
   hazard(updated, created) {
     const [before, after] = [replicasOf(updated), replicasOf(created)];
-    const shrinks = typeof before === 'number' && typeof after === 'number' && after < before;
-    if (!shrinks || !deletesClaims(created, 'whenScaled')) return undefined;
+    if (typeof before !== 'number' || typeof after !== 'number' || before === 0) return undefined;
+    const [oldStart, newStart] = [firstOrdinalOf(updated), firstOrdinalOf(created)];
+    const keepsEachPod = newStart <= oldStart && newStart + after >= oldStart + before;
+    if (keepsEachPod || !deletesClaims(created, 'whenScaled')) return undefined;
+    const [change, toState] =
+      newStart === oldStart
+        ? [`scale it from ${before} to ${after}`, `replicas: ${before}`]
+        : [`number its Pods from ${newStart} and not ${oldStart}`, `ordinals.start: ${oldStart}`];
     return {
-      effect: `scale it from ${before} to ${after}, which deletes claims because persistentVolumeClaimRetentionPolicy.whenScaled is Delete`,
-      safeWay: `To keep them, state replicas: ${before}.`,
+      effect: `${change}, which deletes claims because persistentVolumeClaimRetentionPolicy.whenScaled is Delete`,
+      safeWay: `To keep them, state ${toState}.`,
     };
   },
 };

@@ -117,3 +117,9 @@ describe.each([Infinity, -Infinity, NaN])('%d', (value) => {
     }
   });
 });
+
+it('a number that looks rounded blocks a plan where there is no type, and a round one does not', () => {
+  const { plan } = createEngine({ crds: [widgetCrd()] });
+  const actionFor = (id) => plan(widget({ free: { id } }), null, 'owned', OURS).action;
+  expect([Number(ID), ID, 1e18].map(actionFor)).toEqual(['blocked', 'create', 'create']);
+});

@@ -37,6 +37,17 @@ describe('a replace', () => {
     ]);
   });
 
+  it.each(MODES)("keeps an autoscaler's ignored count, in %s", async (mode) => {
+    const options = { ...replace, ignore: [{ field: '.spec.replicas' }] };
+    const { stored: old } = await cluster.converge(deployment(`scaled-${mode}`), mode);
+    accepted(await cluster.patch(old, { spec: { replicas: 6 } }, { subresource: 'scale' }));
+    const manifest = deployment(`scaled-${mode}`, { app: 'other' });
+    const { plan, stored } = await cluster.converge(manifest, mode, options);
+    expect([plan.action, stored.spec.replicas]).toEqual(['replace', 6]);
+    const paused = { ...manifest, spec: { ...manifest.spec, paused: true } };
+    expect((await cluster.converge(paused, mode, options)).stored.spec.replicas).toBe(6);
+  });
+
   it('leaves the old object if admission refuses the new one', async () => {
     const pod = (command) =>
       object(
@@ -122,6 +133,15 @@ describe('a replace', () => {
       (await cluster.plan(manifest, mode, replace)).requests?.map(({ method }) => method) ?? [],
     ).not.toContain('DELETE');
   });
+});
+
+it.each(MODES)('a misspelt field empties nothing, in %s', async (mode) => {
+  const name = `misspelt-${mode}`;
+  await cluster.converge(configMap(name, { a: '1' }), mode);
+  const stored = accepted(await cluster.patch(configMap(name), { data: { a: '2', b: '1' } }));
+  const misspelt = object('v1', 'ConfigMap', name, { date: { a: '1' } });
+  await cluster.carryOut(await cluster.plan(misspelt, mode, { uid: stored.metadata.uid })).catch(String);
+  expect(await cluster.get(stored)).toEqual(stored);
 });
 
 describe('a JSON Patch', () => {

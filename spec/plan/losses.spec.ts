@@ -139,6 +139,19 @@ it('a replace does not scale down a StatefulSet that then deletes claims', () =>
   );
 });
 
+it('a StatefulSet is not replaced if its Pods would be renumbered and lose their claims', () => {
+  const policy = { whenScaled: 'Delete' };
+  const live = edited(ours(statefulSet('a', { policy })), (set) => (set.spec.ordinals = { start: 5 }));
+  expect(plan(statefulSet('a', { policy, size: '2Gi' }), live, 'owned', replace).message).toContain(
+    'ordinals.start: 5',
+  );
+});
+
+it("Flux's mark against reconciling keeps an object too", () => {
+  const annotations = { 'kustomize.toolkit.fluxcd.io/reconcile': 'disabled' };
+  expect(pruned([], [ours(configMap('a', {}, { annotations }))]).map(outcome)).toEqual(['noop']);
+});
+
 describe('a replace keeps the keys that an update would keep', () => {
   const retyped = (stringData) => ({ ...secret('a', stringData), type: 'example.com/other' });
   const frozen = (data) => ({ ...configMap('a', data), immutable: true });

@@ -58,12 +58,16 @@ export function matchRoundedNumbers(
   return [...inexact].map(({ path }) => path);
 }
 
+/** Where there is no type, a round number such as `1e18` may be meant as a float. A rounded id has 15 digits or more. */
+const usesEveryDigit = (value: number): boolean => /\.\d{14}/.test(value.toExponential());
+
 /** The paths at which a manifest would store an integer that JavaScript may have rounded. */
 export function roundedIntegersIn(root: Node, manifest: JsonObject): (string | number)[][] {
   return largeIntegersIn(root, manifest)
     .filter(
-      ({ value, node }) =>
-        typeof value === 'number' && (node.schema.type === 'integer' || node.shape === 'scalar'),
+      ({ value, node: { schema, shape } }) =>
+        typeof value === 'number' &&
+        (schema.type === 'integer' || shape === 'scalar' || (shape === 'any' && usesEveryDigit(value))),
     )
     .map(({ path }) => path);
 }

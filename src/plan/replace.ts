@@ -6,13 +6,13 @@ import type { DiffResult } from '../report/diff.js';
 import { isImmutable } from '../report/immutability.js';
 import type { Hazard } from '../rule-api/plan-knowledge.js';
 import type { DriftReport, Plan, PlanRequest } from '../types.js';
-import type { JsonObject } from '../values/json.js';
+import { dig, withMember, type JsonObject } from '../values/json.js';
 import { withoutPaths } from '../values/positions.js';
 import { holdsUnknown } from '../values/unknown.js';
 import type { WriteContext } from '../write/context.js';
 import { isGatedOff } from '../write/defaults.js';
 import { blocked, blockedByHazard, blockIfNoUid, listSome } from './blocked.js';
-import { predictRequest, type PlanContext } from './context.js';
+import { planDiff, predictRequest, type PlanContext } from './context.js';
 import { planCreate } from './create.js';
 import { writerName } from './ownership.js';
 import { asDryRun, deleteRequest, patchRequest, postRequest } from './requests.js';
@@ -104,13 +104,30 @@ export function blockIfNotReplaceable(
     : undefined;
 }
 
-/** Deletes the object and creates it again. `pair` holds the manifest as the caller gave it. */
+/**
+ * Gives the manifest the live count, if that is ignored and no manifest wrote it. Otherwise an autoscaled workload would
+ * come back with one replica, whatever its load. A write through `scale` leaves no manager on a count that had none.
+ */
+function withIgnoredScale(context: PlanContext, pair: Pair): Pair {
+  const field = pair.kind.replicasPath ?? context.engine.model.knowledge.plans.replicasField;
+  const path = field.split('.').slice(1);
+  const count = dig(pair.live, ...path);
+  if (typeof count !== 'number') return pair;
+  const change = planDiff({ ...context, mode: 'strict' }, pair).report.ignored.find(
+    (one) => one.field === field,
+  );
+  const isScaled = change?.managers.every(({ subresource }) => subresource === 'scale');
+  return isScaled ? { ...pair, desired: withMember(pair.desired, path, count) } : pair;
+}
+
+/** Deletes the object and creates it again. `stated` holds the manifest as the caller gave it. */
 export function planReplace(
   context: PlanContext,
-  pair: Pair,
+  stated: Pair,
   report: DriftReport,
   update: RefusedUpdate,
 ): Plan {
+  const pair = withIgnoredScale(context, stated);
   const { options } = context;
   const knowledge = context.engine.model.knowledge.plans;
   const { kind, desired } = pair;

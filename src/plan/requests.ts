@@ -92,11 +92,14 @@ export function postRequest(pair: Pair, manager: string): PlanRequest {
   };
 }
 
-/** Plans use a JSON Patch instead of a PUT, to preserve fields that the caller's client dropped when it read them. */
+/**
+ * Plans use a JSON Patch instead of a PUT, to preserve fields that the caller's client dropped when it read them. Without
+ * strict validation the server would drop a misspelt field, and still remove the one that it was meant to be.
+ */
 export function patchRequest(pair: Pair, manager: string, operations: Json[]): PlanRequest {
   return {
     method: 'PATCH',
-    path: `${pathOf(pair)}?fieldManager=${segment(manager)}`,
+    path: `${pathOf(pair)}?fieldManager=${segment(manager)}&fieldValidation=Strict`,
     contentType: 'application/json-patch+json',
     // A `test` operation passes only if its value is escaped exactly as the server would escape it.
     body: goEscaped(serialize(operations)),

@@ -65,6 +65,8 @@ export interface PlanKnowledge {
   readonly orphaning: ReadonlyMap<string, Orphaning>;
   /** The fields that conventionally name an item of a list without keys, most specific first. */
   readonly itemNames: readonly string[];
+  /** The field that the `scale` subresource writes, unless a CRD names another. */
+  readonly replicasField: string;
   /**
    * Adds to the manifest what Kubernetes appended to its values on create, if the server refuses an update without it.
    */
