@@ -101,6 +101,14 @@ describe('a rule without a kind, or with a wrong one', () => {
     { field: '$.spec.replicas' },
     { field: '.metadata.label.team' },
     { field: '.metadata.notes' },
+    { field: 'spec/replicas' },
+    { field: '..image' },
+    { field: '.spec.**.image' },
+    { field: '.metadata.annotations."example.com/id"' },
+    { field: '.metadata.annotations.example\\.com/id' },
+    { field: '.spec.template.spec.containers.0.image' },
+    { field: '.metadata', name: 'ap*' },
+    { field: '.metadata', namespace: '*' },
     { field: '.spec.template.spec.container[*].image' },
     { field: '.spec.template.spec.containers.image' },
     { field: '.spec.template.spec.containers[nme="app"].image' },
@@ -113,6 +121,7 @@ describe('a rule without a kind, or with a wrong one', () => {
 
   it.each([
     { field: '.data.key' },
+    { field: '.metadata', name: 'other-*' },
     { field: '.spec.issuerRef.name' },
     { field: '.spec.templateRef' },
     { field: '.spec.template.spec.containerConcurrency' },

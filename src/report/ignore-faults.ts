@@ -36,11 +36,12 @@ function isSlipFor(given: string, name: string): boolean {
 export function faultOfKindName(given: string, { kind, plural }: Kind): Fault | undefined {
   const isMeant =
     given === '*' ||
+    given === '' ||
     [kind.toLowerCase(), plural].includes(given.toLowerCase()) ||
     (kind.length >= DISTINCTIVE_LENGTH && isSlipFor(given, kind));
   if (!isMeant) return undefined;
   const remedy =
-    given === '*' ? 'To match every kind, leave it out.' : `Write it as a manifest does: ${kind}.`;
+    given.length < 2 ? 'To match every kind, leave it out.' : `Write it as a manifest does: ${kind}.`;
   return {
     message: `An ignore rule names the kind ${JSON.stringify(given)}, and so matches nothing. ${remedy}`,
     fitsAnother: (model) => model.versionsOf(given, undefined).length > 0,
@@ -56,6 +57,22 @@ export function faultOfGroup(given: string, { kind, group }: Kind): Fault | unde
   };
 }
 
+/** Whether a field is written for another tool: as JSONPath, as a pointer, with `**`, or with a key in quotes or escapes. */
+function hasForeignSyntax(field: string, pattern: PathPattern): boolean {
+  const words = pattern.map((token) => (token.type === 'word' ? token.word : ''));
+  return (
+    /^(?:[${]|\.\.|\.?(?:spec|metadata|data)\/)/.test(field) ||
+    words.includes('*') ||
+    (words[0] === 'metadata' && words.some((word) => /["'\\]/.test(word)))
+  );
+}
+
+/** The fault of a rule whose `name` or `namespace` is written as a pattern. */
+export const PATTERN_AS_NAME: Fault = {
+  message:
+    'An ignore rule has a * in its name or namespace, which must match whole. To match every one, leave it out.',
+};
+
 /** The fault of a `field` that this kind's schema cannot have. */
 export function faultOfField(
   model: Model,
@@ -63,10 +80,13 @@ export function faultOfField(
   pattern: PathPattern,
   { root, apiVersion, kind }: Kind,
 ): Fault | undefined {
+  if (hasForeignSyntax(field!, pattern))
+    return {
+      message: `An ignore rule names the field ${field}, in a syntax that is not known. Write it as a change's field, such as .metadata.labels.example.com/id or .spec.containers[*].image.`,
+    };
   if (nodesAt(root, pattern).length > 0) return undefined;
   const message = `An ignore rule names the field ${field}, which the schema of ${apiVersion} ${kind} does not have. Check its spelling.`;
-  const isJsonPath = /^[${]/.test(field!);
-  if (named !== undefined || isJsonPath || !fitsStandardMetadata(model, pattern)) return { message };
+  if (named !== undefined || !fitsStandardMetadata(model, pattern)) return { message };
   // A rule without a kind may be about any other kind. It is taken to be about this one only if it very nearly fits.
   const slip = slipIn(pattern, root);
   const fitsAnother = (model: Model): boolean => isInSomeSchema(model, pattern);
@@ -92,7 +112,8 @@ function slipIn(pattern: PathPattern, root: Node): Slip | undefined {
 function slipsAt(pattern: PathPattern, at: number, parent: Node): Slip[] {
   const token = pattern[at]!;
   if (parent.shape === 'list') {
-    const mended = pattern.toSpliced(at, token.type === 'word' ? 0 : 1, { type: 'any', afterDot: false });
+    const isMissing = token.type === 'word' && !/^\d+$/.test(token.word);
+    const mended = pattern.toSpliced(at, isMissing ? 0 : 1, { type: 'any', afterDot: false });
     return [{ mended, isCertain: at > CROWDED_DEPTH }];
   }
   if (token.type !== 'word' || parent.shape !== 'object') return [];

@@ -5,7 +5,7 @@ import { entryOf } from '../values/maps.js';
 import type { Step } from '../values/path.js';
 import { advance, type PathPattern } from '../values/path-pattern.js';
 import type { WriteContext } from '../write/context.js';
-import { faultOfField, faultOfGroup, faultOfKindName, type Fault } from './ignore-faults.js';
+import { faultOfField, faultOfGroup, faultOfKindName, PATTERN_AS_NAME, type Fault } from './ignore-faults.js';
 
 /** The faults that one kind shows, by the text of the rule's member. `null` stands for none. */
 type Faults = Record<'kind' | 'group' | 'field' | 'kindlessField', Map<string, Fault | null>>;
@@ -15,6 +15,13 @@ type FaultyRule = readonly [rule: IgnoreRule, fault: Fault];
 const MAX_TEXTS = 5000;
 /** Each report on a kind goes through that kind's faulty rules, so only this many are kept. */
 const MAX_FAULTY = 1000;
+
+/** Whether a rule's name is an object's, or a pattern that its author may take to match that. */
+function mayMean(given: string | undefined, name = ''): boolean {
+  return (
+    given === undefined || given === name || (given.includes('*') && name.startsWith(given.split('*')[0]!))
+  );
+}
 
 function isAt(pattern: PathPattern, { place }: Finding): boolean {
   const follow = (matched: number, step: Step): number =>
@@ -47,8 +54,9 @@ export class IgnoreWarnings {
     for (const [{ name, namespace }, fault] of faulty) {
       const { resource } = pair;
       const { shownBy, message } = fault;
-      if ((name ?? resource.name) !== resource.name) continue;
-      if ((namespace ?? resource.namespace) !== resource.namespace) continue;
+      if (!mayMean(name, resource.name) || !mayMean(namespace, resource.namespace)) continue;
+      // The name of a role may hold a star.
+      if (fault === PATTERN_AS_NAME && name === resource.name && name.includes('*')) continue;
       if (shownBy && !findings.some((finding) => isAt(shownBy, finding))) continue;
       if (!this.isExcused(fault, model)) context.warn('invalid-ignore-rule', message);
     }
@@ -76,6 +84,7 @@ export class IgnoreWarnings {
       return isOtherGroup ? null : once(faults.kind, named, () => faultOfKindName(named, kind));
     if (isOtherGroup)
       return named === undefined ? null : once(faults.group, group, () => faultOfGroup(group, kind));
+    if (rule.name?.includes('*') || rule.namespace?.includes('*')) return PATTERN_AS_NAME;
     if (field === undefined) return null;
     const known = named === undefined ? faults.kindlessField : faults.field;
     return once(known, field, () => faultOfField(model, rule, this.patternOf(rule), kind));
