@@ -18,8 +18,8 @@ export type FieldsFactory = (selector: KindSelector, ...fields: string[]) => Rul
 
 interface Recipe extends Omit<Clause<Json>, 'on'> {
   /**
-   * The prefix of the rule's id. The factory's arguments form the rest, because a rule replaces any other rule that has
-   * the same id.
+   * The prefix of the rule's id. The factory's arguments form the rest, so that `explain` and `disable` can tell
+   * one such rule from another.
    */
   name: string;
   description: string;

@@ -134,3 +134,8 @@ it.each([
 ])('throws for the arguments %j %j', (...given) =>
   expect(() => autoscaledReplicas(...given)).toThrow(DriftError),
 );
+
+it('may be given several times', () => {
+  const rules = [HPA, retargeted({ name: 'other' })].map((autoscaler) => autoscaledReplicas([autoscaler]));
+  expect(createEngine({ rules }).diff(manifest, sized(5), 'owned').drifted).toBe(false);
+});
