@@ -408,3 +408,12 @@ describe('the cache', () => {
     expect(warnings[0].path).toEqual([]);
   });
 });
+
+it('a List is only as valid as its items', () => {
+  const item = (name) => ({ metadata: { name } });
+  const list = (...items) => ({ apiVersion: 'v1', kind: 'ConfigMapList', items });
+  expect(validate(list(item('a'))).valid).toBe(true);
+  expect(validate(list(item('a'), item('B'))).errors).toMatchObject([
+    { code: 'invalid-name', field: '.items[1].metadata.name' },
+  ]);
+});

@@ -12,7 +12,7 @@ export interface Document {
   implied?: { apiVersion: string; kind: string };
 }
 
-function isList(value: unknown): value is { kind?: string; apiVersion?: string; items?: unknown[] } {
+export function isList(value: unknown): value is { kind?: string; apiVersion?: string; items?: unknown[] } {
   if (!isObject(value) || (value.metadata as JsonObject | undefined)?.name) return false;
   const { kind, items } = value;
   if (Array.isArray(items)) return kind === undefined || (typeof kind === 'string' && kind.endsWith('List'));

@@ -1,5 +1,6 @@
 import { asObject, identityOf, pairIdentified } from '../input/pair.js';
 import type { Model } from '../model/model.js';
+import { documentsOf, isList } from '../schema/documents.js';
 import type { Resource } from '../types.js';
 import { EMPTY_OBJECT, isObject, type JsonObject, type Maybe } from '../values/json.js';
 import { isUnknown, UNKNOWN } from '../values/unknown.js';
@@ -50,10 +51,32 @@ function identityFaults({ apiVersion, kind, metadata }: JsonObject): Found[] {
   return faults;
 }
 
+/** kubectl creates each item of a `List`, so the list is only as valid as they are. */
+function validateItems(validator: Validator, list: JsonObject): ValidationResult {
+  const results = documentsOf([list]).map(({ value, implied, error }) => {
+    if (error) throw error;
+    return validateWith(validator, isObject(value) ? { ...implied, ...value } : value, undefined);
+  });
+  const all = (part: 'errors' | 'warnings'): Problem[] =>
+    results.flatMap((result, index) =>
+      result[part].map((found) => ({
+        ...found,
+        ...problem(
+          found.code,
+          ['items', index, ...(found.path as (string | number)[])],
+          `Item ${index}: ${found.message}`,
+        ),
+      })),
+    );
+  const errors = all('errors');
+  return { valid: errors.length === 0, errors, warnings: all('warnings') };
+}
+
 /** Checks one manifest as the server checks a create or, with a live object, a replace. */
 export function validateWith(validator: Validator, given: unknown, live: unknown): ValidationResult {
   const { knowledge } = validator;
   const desired = isUnknown(given) ? { apiVersion: UNKNOWN, kind: UNKNOWN } : asObject(given, 'manifest');
+  if (isList(desired) && Array.isArray(desired.items)) return validateItems(validator, desired);
   const identity = statedIdentity(desired);
   const { apiVersion = '', kind = '' } = identity;
   const isNamed = apiVersion !== '' && kind !== '' && apiVersion !== UNKNOWN && kind !== UNKNOWN;
