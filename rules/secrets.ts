@@ -1,5 +1,13 @@
 import { decode, encode } from 'js-base64';
-import { builtInRule, isObject, UNKNOWN, type JsonObject, type Maybe } from '../src/rule-api/index.js';
+import {
+  builtInRule,
+  groupOf,
+  isObject,
+  UNKNOWN,
+  type JsonObject,
+  type KindSchema,
+  type Maybe,
+} from '../src/rule-api/index.js';
 import { isBase64 } from './scalars/bytes.js';
 import { kind } from './shared/targets.js';
 
@@ -42,6 +50,9 @@ export function secretFieldsIfKindless({
   return mayBeSecret ? SECRET_FIELDS : undefined;
 }
 
+const isMisspeltKind = ({ source, apiVersion }: KindSchema): boolean =>
+  source === 'none' && !groupOf(apiVersion).includes('.');
+
 const OPEN_METADATA = [
   ...['name', 'namespace', 'generateName', 'labels', 'finalizers', 'ownerReferences', 'managedFields'],
   ...['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'deletionTimestamp'],
@@ -61,6 +72,9 @@ export const secrets = builtInRule({
     },
     // An object whose kind is not known yet may turn out to be a Secret.
     { on: ['.data', '.stringData'].map((path) => ({ kind: UNKNOWN, path })), secret: true },
+    // A custom resource's group has a dot. Any other kind without a schema is a slip, such as `Secrets`.
+    { on: ['.data', '.stringData'].map((path) => ({ kind: '*', if: isMisspeltKind, path })), secret: true },
+    { on: kind('authentication.k8s.io/TokenReview', '.spec.token'), secret: true },
     // The items of a list have no `kind`, so the Secret clauses do not reach them.
     { on: { group: '', kind: 'SecretList', path: 'items' }, secret: true },
   ],

@@ -153,3 +153,13 @@ it('takes class instances, Dates and undefined members as the JSON that they sta
     'replace .spec.renewTime',
   ]);
 });
+
+it("a client's response, error or blank model is never in sync", () => {
+  const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'a' } };
+  class V1ServiceAccount {}
+  const blanks = [new V1ServiceAccount(), { metadata: {} }];
+  for (const live of [{ body: account }, { code: 404, message: 'not found' }, { items: [] }, ...blanks])
+    expect(errorOf(() => diff(account, live, 'owned')).code).toBe('invalid-object');
+  for (const manifest of blanks)
+    expect(errorOf(() => diff(manifest, account, 'owned')).code).toBe('invalid-object');
+});

@@ -106,6 +106,10 @@ describe("Pulumi's secret wrapper", () => {
     ['a map', (value) => configMap(wrapped({ token: value }))],
     ['an item', (value) => deployment({ container: { args: ['--token', wrapped(value)] } })],
     ['a list', (value) => deployment({ container: { env: wrapped([{ name: value, value }]) } })],
+    [
+      'a repeated key',
+      (value) => deployment({ container: { env: [{ name: wrapped(value) }, { name: wrapped(value) }] } }),
+    ],
     ['a list key', (value) => deployment({ container: { env: [{ name: wrapped(value) }] } })],
   ])('is never shown around %s', (_name, holding) => {
     const plain = predict(holding('sample-old'), null, 'ssa-merge', { fieldManager: 'them' });
@@ -123,6 +127,13 @@ describe("Pulumi's secret wrapper", () => {
     const shown = JSON.stringify(shownFor(holding('after', wrapped('sample-new')), live));
     expect(shown).toContain('before');
     expect(shown).not.toContain('sample-');
+  });
+
+  it('masks each of very many', () => {
+    const many = (wrap) =>
+      configMap(Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [`k${at}`, wrap])));
+    const { changes } = diff(many(wrapped('a')), many('b'), 'strict');
+    expect(changes.filter(({ desired, live }) => desired === MASKED && live === MASKED)).toHaveLength(5000);
   });
 
   it('masks its value where live has it in another field', () => {

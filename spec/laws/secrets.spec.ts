@@ -209,6 +209,8 @@ describe('no Secret value is shown', () => {
     { apiVersion: 'V1' },
     { apiVersion: 'apps/v1' },
     { kind: 'secret' },
+    { kind: 'Secrets' },
+    { kind: 'Secert' },
     { metadata: { name: 'app', stringData: { indented: MARK } } },
   ])('where a manifest has the slip %j', (slip) => {
     const desired = { ...secret({ stringData: { password: MARK } }), ...slip };

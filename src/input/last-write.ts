@@ -1,6 +1,6 @@
 import type { Model } from '../model/model.js';
 import { DriftError } from '../values/errors.js';
-import { asObject, identityOf, pairIdentified, type Pair } from './pair.js';
+import { asObject, checkKindless, identityOf, pairIdentified, type Pair } from './pair.js';
 
 /** The previous write as a pair: `lastApplied` is its manifest, and `lastStored` its live object. */
 export function lastWriteOf(
@@ -24,5 +24,7 @@ export function lastWriteOf(
       identityOf(object, 'live object'),
       undefined,
     );
-  return { kind, resource, desired, live, liveUnknown: false, hasLastStored: true, isLastWrite: true };
+  const pair = { kind, resource, desired, live, liveUnknown: false, hasLastStored: true, isLastWrite: true };
+  if (live.kind === undefined) checkKindless(model, pair, identityOf(live, 'live object'));
+  return pair;
 }

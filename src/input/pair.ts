@@ -1,11 +1,13 @@
 import type { Kind, Model } from '../model/model.js';
+import { hasMember } from '../model/reach.js';
+import { isData } from '../schema/documents.js';
 import { groupOf } from '../schema/model.js';
 import type { WrappedSecret } from '../schema/plain-json.js';
 import type { Resource } from '../types.js';
 import { DriftError } from '../values/errors.js';
 import { oneLine } from '../values/escape.js';
-import { EMPTY_OBJECT, isEmpty, isObject, put, type JsonObject, type Maybe } from '../values/json.js';
-import { isPlain } from '../values/limits.js';
+import { EMPTY_OBJECT, isEmpty, isObject, omit, put, type JsonObject, type Maybe } from '../values/json.js';
+import { isWrappedSecret } from '../values/pulumi.js';
 import { isUnknown, UNKNOWN } from '../values/unknown.js';
 import { guessedSecretFields, kindsFitting } from './fitting-kinds.js';
 
@@ -110,9 +112,13 @@ function relabels(model: Model, kind: Kind, apiVersion: string): boolean {
   );
 }
 
+/** An object with `toJSON` is read through that, and anything else that is not data is refused when it is copied. */
+const holdsOwnData = (object: JsonObject): boolean =>
+  isData(object) && !('toJSON' in object) && !('__pulumiOutput' in object);
+
 /** `{}` is what an empty document or a failed lookup leaves. It would borrow the other side's identity, and be in sync. */
 function refuseEmpty(object: JsonObject, side: Side): void {
-  if (!isPlain(object) || !isEmpty(object)) return;
+  if (!holdsOwnData(object) || !isEmpty(isEmpty(object.metadata) ? omit(object, 'metadata') : object)) return;
   const remedy =
     side === 'manifest' ? 'Check what renders it.' : 'Pass undefined if the object does not exist.';
   throw new DriftError('invalid-object', `The ${side} is empty`, remedy);
@@ -134,8 +140,17 @@ export function pairOf(
   if (live && found.kind === undefined) refuseEmpty(live, 'live object');
   const pair = pairIdentified(model, { desired, live, liveUnknown }, wanted, found, defaultNamespace);
   if (!live || found.kind !== undefined) return pair;
+  refuseUnrelated(pair);
   checkKindless(model, pair, found);
   return withSecretFields(pair, guessedSecretFields(model, live, pair.kind.kind));
+}
+
+/** A client's response or error has none of the kind's fields. As a live object it would match a manifest without content. */
+function refuseUnrelated({ kind, resource, live }: Pair): void {
+  if (live!.metadata || !holdsOwnData(live!) || isWrappedSecret(live!)) return;
+  if (Object.keys(live!).some((key) => hasMember(kind.root, key))) return;
+  const remedy = 'Pass the object itself, or undefined if it does not exist.';
+  throw new DriftError('invalid-object', `The live object has no field of ${describe(resource)}`, remedy);
 }
 
 export function withSecretFields(pair: Pair, secretFields: readonly string[] | undefined): Pair {
@@ -173,7 +188,7 @@ export function pairIdentified(
  * Items of a server's list have no `kind`. This throws if such an object looks like a Secret and the manifest is
  * another kind, because they cannot be the same object.
  */
-function checkKindless(model: Model, { kind, resource, live }: Pair, found: Partial<Resource>): void {
+export function checkKindless(model: Model, { kind, resource, live }: Pair, found: Partial<Resource>): void {
   const isDeclared = (key: string): boolean => kind.root.member(key).role === 'field';
   if (kind.source === 'bundled' && Object.keys(live!).every(isDeclared)) return;
   const [only, other] = kindsFitting(model, live!, found);

@@ -63,6 +63,13 @@ export function toPlainObject(object: object, kind: Kind, other?: JsonObject, un
   return copyOf(object, kind, other, { unknown, notes: newNotes() });
 }
 
+/** Each field that is masked costs a test at each item, so past this many they are masked under any name. */
+const MAX_NAMED_SECRETS = 100;
+
+export function fieldsOfWrapped(wrapped: readonly WrappedSecret[]): string[] {
+  return wrapped.map((secret) => (wrapped.length > MAX_NAMED_SECRETS ? secret.fieldByAnyName : secret.field));
+}
+
 export function wrappedSecretsOf(object: object, kind: Kind): WrappedSecret[] {
   const notes = newNotes();
   toPlainJson(object, kind, { notes });
@@ -83,7 +90,7 @@ export function toPlainPair(pair: Pair): Pair {
   // If the pair was copied before, keep what the first copy found.
   if (notes.wrapped.length && !pair.wrapped) {
     plain.wrapped = notes.wrapped;
-    plain.secretFields = [...(pair.secretFields ?? []), ...notes.wrapped.map(({ field }) => field)];
+    plain.secretFields = [...(pair.secretFields ?? []), ...fieldsOfWrapped(notes.wrapped)];
   }
   if (notes.hasLargeInteger) plain.rounded ??= matchRoundedNumbers(kind.root, desired, live ?? {});
   return plain;

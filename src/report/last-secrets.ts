@@ -1,4 +1,4 @@
-import { wrappedSecretsOf } from '../input/plain-pair.js';
+import { fieldsOfWrapped, wrappedSecretsOf } from '../input/plain-pair.js';
 import { rootViewOf } from '../model/secret-paths.js';
 import type { DiffOptions } from '../types.js';
 import type { WriteContext } from '../write/context.js';
@@ -8,6 +8,6 @@ export function maskLastSecrets(context: WriteContext, { lastApplied, lastStored
   const { kind, secretFields = [] } = context.pair;
   const wrapped = [lastApplied, lastStored].flatMap((last) => (last ? wrappedSecretsOf(last, kind) : []));
   if (wrapped.length === 0) return;
-  context.log.rootView = rootViewOf(kind, [...wrapped.map(({ field }) => field), ...secretFields]);
+  context.log.rootView = rootViewOf(kind, [...fieldsOfWrapped(wrapped), ...secretFields]);
   (context.log.secretValues ??= []).push(wrapped.map(({ value }) => value ?? null));
 }

@@ -149,7 +149,9 @@ export function refuseRepeats(list: Node, items: Json[], context: WriteContext):
   const seen = new Set<string>();
   for (const item of items) {
     if (seen.size === seen.add(itemId(list, item)).size) {
-      const key = list.secret || list.keys!.length === 0 ? 'an item' : printStep(stepOf(list, item, 0));
+      const mayBeSecret =
+        list.secret || context.pair.wrapped || list.keys!.some((name) => list.item.member(name).secret);
+      const key = mayBeSecret || list.keys!.length === 0 ? 'an item' : printStep(stepOf(list, item, 0));
       return context.refuse({ code: 'duplicate', message: `states ${key} twice in \`${list.name}\`` });
     }
   }
