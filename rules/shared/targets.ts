@@ -12,9 +12,8 @@ const hasKnownShape = ({ source, isBuiltIn }: KindSchema): boolean => source !==
 
 /** Targets the objects of `group/Kind`, or of `Kind` in the core group. With paths, it targets those fields in them. */
 export function kind(names: string | string[], ...paths: string[]): Target[] {
-  return [names]
-    .flat()
-    .flatMap((name) => at({ group: groupOf(name), kind: withoutGroup(name), if: hasKnownShape }, paths));
+  if (typeof names !== 'string') return names.flatMap((name) => kind(name, ...paths));
+  return at({ group: groupOf(names), kind: withoutGroup(names), if: hasKnownShape }, paths);
 }
 
 /** Targets the objects of every kind. With paths, it targets those fields in them. */
@@ -27,7 +26,9 @@ export function anyKind(...paths: string[]): Target[] {
  * in them.
  */
 export function type(names: string | string[], ...paths: string[]): Target[] {
-  return [names].flat().flatMap((name) => at({ type: name }, paths));
+  return typeof names === 'string'
+    ? at({ type: names }, paths)
+    : names.flatMap((name) => type(name, ...paths));
 }
 
 /** The path of an annotation, for `dig` and `withMember`. `fieldOf` converts it to a target's path. */

@@ -86,10 +86,20 @@ describe('the packed package', () => {
     expect(links.filter((link) => !fs.existsSync(path.join(docs, link)))).toEqual([]);
   });
 
-  it('has a core of at most 260 KB minified and gzipped, without yaml', () => {
+  it('has a core of at most 250 KB minified and gzipped, without yaml', () => {
     const { outputFiles, metafile } = bundle(`export * from 'kube-drift';`, true);
-    expect(gzipSync(outputFiles[0].text).length).toBeLessThanOrEqual(260 * 1024);
+    expect(gzipSync(outputFiles[0].text).length).toBeLessThanOrEqual(250 * 1024);
     expect(Object.keys(metafile.inputs).filter((file) => /yaml/.test(file))).toEqual([]);
+  });
+
+  it('reads YAML without loading the engine', () => {
+    const files = Object.keys(bundle(`export * from 'kube-drift/yaml';`).metafile.inputs);
+    expect(
+      files
+        .filter((file) => file.includes('kube-drift/dist/'))
+        .map((file) => /dist\/([a-z]+)/.exec(file)[1])
+        .sort(),
+    ).toEqual(['documents', 'yaml']);
   });
 
   it('runs in Chromium under a policy that forbids eval', async () => {

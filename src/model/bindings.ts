@@ -122,9 +122,10 @@ export class RuleIndex {
   }
 
   forType(name: string): Binding[] {
-    const type = name.replace(/^\?/, '');
-    const names = new Set([inEveryVersion(type), type]);
-    return [...names].flatMap((key) => this.byType.get(key) ?? []).map(bindingOf);
+    const type = name[0] === '?' ? name.slice(1) : name;
+    const general = inEveryVersion(type);
+    const specific = general === type ? undefined : this.byType.get(type);
+    return (this.byType.get(general) ?? []).concat(specific ?? []).map(bindingOf);
   }
 
   forKind(kind: KindSchema): Binding[] {

@@ -23,9 +23,20 @@ const ENCODED: Record<string, Schema> = {
   Time: { type: 'string', format: 'date-time' },
 };
 
+/** The words of an entry for some releases, and the values of those that are written `name=value`. */
 interface Variant {
   words: string[];
-  flag(name: string): string | undefined;
+  flags: Record<string, string | undefined>;
+}
+
+function parseVariant(text: string): Variant {
+  const words = text.split(' ');
+  const flags: Variant['flags'] = {};
+  for (const word of words) {
+    const equals = word.indexOf('=');
+    if (equals > 0) flags[word.slice(0, equals)] = word.slice(equals + 1);
+  }
+  return { words, flags };
 }
 
 function expand(expression: string, atomicItems = false): Schema {
@@ -42,21 +53,18 @@ function expand(expression: string, atomicItems = false): Schema {
  * A `departed` field is one that the newest release has removed. It is still accepted, but gets no zero value when
  * unset.
  */
-function expandField({ words, flag }: Variant, departed: boolean): Schema {
+function expandField({ words, flags }: Variant, departed: boolean): Schema {
   const schema = expand(words[0]!, words.includes('atomic-items'));
   const go: GoField = {
     pointer: departed || words.includes('pointer'),
     always: !departed && words.includes('always'),
     omitzero: words.includes('omitzero'),
   };
-  const keys = flag('keys');
-  const keyDefault = flag('default');
+  const { keys, default: keyDefault, patch: patchStrategy, 'patch-key': patchKey } = flags;
   if (keyDefault) go.keyDefault = JSON.parse(keyDefault) as Json;
   if (keys) schema['x-kubernetes-list-map-keys'] = keys.split(',');
   if (keys || words.includes('set')) schema['x-kubernetes-list-type'] = keys ? 'map' : 'set';
   if (words.includes('atomic')) schema['x-kubernetes-map-type'] = 'atomic';
-  const patchStrategy = flag('patch');
-  const patchKey = flag('patch-key');
   if (patchStrategy) schema['x-kubernetes-patch-strategy'] = patchStrategy;
   if (patchKey) schema['x-kubernetes-patch-merge-key'] = patchKey;
   schema['x-go'] = go;
@@ -123,7 +131,7 @@ export class BundledSchemas {
         if (variant)
           properties[field] = expandField(
             variant,
-            this.minor === undefined && variant.flag('until') !== undefined,
+            this.minor === undefined && variant.flags.until !== undefined,
           );
       }
       schema = { type: 'object', properties };
@@ -134,18 +142,10 @@ export class BundledSchemas {
 
   private variant(text: string): Variant | undefined {
     const { minor } = this;
-    return text
-      .split(' | ')
-      .map((variant): Variant => {
-        const words = variant.split(' ');
-        const flag = (name: string): string | undefined =>
-          words.find((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
-        return { words, flag };
-      })
-      .findLast(
-        ({ flag }) =>
-          minor === undefined ||
-          (Number(flag('since') ?? minor) <= minor && minor <= Number(flag('until') ?? minor)),
-      );
+    const variants = text.split(' | ').map(parseVariant);
+    if (minor === undefined) return variants.at(-1);
+    return variants.findLast(
+      ({ flags: { since = minor, until = minor } }) => Number(since) <= minor && minor <= Number(until),
+    );
   }
 }
