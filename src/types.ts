@@ -50,7 +50,7 @@ export interface DiffOptions {
   /** For namespaced manifests that state none. */
   namespace?: string;
   ignore?: readonly IgnoreRule[];
-  /** Also list, in `explained`, each raw difference that is no drift. */
+  /** Also list, in `explained`, each raw difference that is no drift, and give changes their `admittedBy`. */
   explain?: boolean;
   revealSecrets?: boolean;
 }
@@ -87,6 +87,8 @@ export type Change = {
   immutable: boolean;
   /** What identifies the items around it in lists without keys, such as the `resources` of an RBAC rule. */
   context?: JsonObject;
+  /** With `explain`: the steps of admission that make this value differ from what is sent, in the order in which they run. */
+  admittedBy?: Pick<Explanation, 'rule' | 'description'>[];
 } & Difference;
 
 export interface Conflict {

@@ -4,6 +4,7 @@ import {
   builtInRule,
   dig,
   edit,
+  isUnknown,
   UNKNOWN,
   type AdmissionStep,
   type Cluster,
@@ -57,6 +58,21 @@ function stepsFor(cluster: Cluster, context: RuleContext): AdmissionStep<Pod>[] 
     spec!.preemptionPolicy =
       desired?.preemptionPolicy ?? (found?.preemptionPolicy as string | undefined) ?? PREEMPT;
   };
+  const differs = (stated: unknown, given: unknown): boolean =>
+    stated !== undefined && stated !== null && !isUnknown(stated) && stated !== given;
+  // A policy that names another class must also remove what the first class gave, or the second round denies the Pod.
+  if (
+    found &&
+    cluster.knows(PRIORITY_CLASS) &&
+    (differs(desired?.priority, found.value) || differs(desired?.preemptionPolicy, found.preemptionPolicy))
+  ) {
+    const { description } = pluginStep(
+      found,
+      'denies it, because the Pod has another priority or preemptionPolicy',
+      recipe,
+    );
+    return [{ description, admit: (pod, { refuse }) => (refuse(description), edit(pod, recipe)) }];
+  }
   if (found) return [pluginStep(found, 'gives the Pod its priority', recipe)];
   const description = 'The cluster has no default PriorityClass, so the priority is 0.';
   return [{ description, admit: (pod) => edit(pod, recipe) }];

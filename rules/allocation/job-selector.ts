@@ -68,11 +68,15 @@ function withInheritedLabels(job: JsonObject, context: PrepareContext): JsonObje
   const { live, desired, operation, wasMutated } = context;
   if (operation !== 'CREATE' || !isEmpty(dig(desired, 'metadata', 'labels'))) return job;
   if (!live && !wasMutated) return withTemplateLabels(withMember(job, LABELS, undefined));
+  const inherited = GENERATED_LABELS.filter((key) => dig(live, ...label(key)) !== undefined);
+  // A policy gets the Job without its generated labels.
+  for (const key of wasMutated ? inherited : [])
+    job = withMember(job, label(key), dig(job, ...label(key)) ?? dig(job, ...templateLabel(key)));
   const labels = dig(job, ...LABELS);
   const absent = GENERATED_LABELS.filter(
     (key) => dig(desired, ...templateLabel(key)) === undefined && dig(live, ...label(key)) === undefined,
   );
-  if (!isObject(labels) || !absent.some((key) => key in labels)) return job;
+  if (!isObject(labels) || !absent.some((key) => key in labels)) return withTemplateLabels(job);
   // If a policy has emptied the Job's labels, defaulting copies the template's again, before any are generated.
   const own = [labels, dig(job, 'spec', 'template', ...LABELS) as JsonObject]
     .map((map) => omit(map, ...absent))

@@ -2,22 +2,11 @@ import { createEngine, diff, diffAll, DriftError, predict, UNKNOWN } from 'kube-
 import { unownedAdditions } from 'kube-drift/rules';
 import { validate } from 'kube-drift/validate';
 import { describe, expect, it } from 'vitest';
-import { caseFiles, readCase, RECORDED } from '../oracle/cases.js';
 import { CORNERS } from './corners.js';
 import { cornerFaults } from './judge-corner.js';
 import { object, policy, setting } from './policies.js';
+import { corner, corners, INJECTED, PROXY } from './recorded-corners.js';
 
-const corners = caseFiles(RECORDED)
-  .filter((file) => /[/\\]corner-[^/\\]*$/.test(file))
-  .map(readCase);
-
-/** A recorded create: its manifest and cluster, and what the server stored. */
-function corner(name) {
-  const { desired, cluster, answers } = structuredClone(corners.find(({ story }) => story[0] === name));
-  return { desired, cluster, live: answers.createByApply.object };
-}
-const INJECTED = 'an injected container gets limits and the token';
-const PROXY = '.spec.containers[name="proxy"]';
 const MODES = ['strict', 'owned', 'ssa-merge', 'client-side'];
 const OURS = { fieldManager: 'ours' };
 
@@ -222,37 +211,6 @@ describe('lastStored', () => {
     const engine = createEngine({ rules: [unownedAdditions] });
     for (const options of [{}, { lastApplied: manifest, lastStored: stored }])
       expect(fieldsOf(engine.diff(manifest, stored, 'strict', options).changes)).toEqual(['.data.b']);
-  });
-});
-
-describe('explain', () => {
-  const reasons = (name, mode, by) => {
-    const { desired, live, cluster } = corner(name);
-    const options = {
-      ...OURS,
-      explain: true,
-      ...(by === 'lastStored' && { lastApplied: desired, lastStored: live }),
-    };
-    const { explained } = createEngine(by === 'cluster' ? { cluster } : {}).diff(
-      desired,
-      live,
-      mode,
-      options,
-    );
-    return Object.fromEntries(explained.map(({ field, description }) => [field, description]));
-  };
-
-  describe.for(MODES)('in %s', (mode) => {
-    it.for([
-      [INJECTED, PROXY, 'The MutatingAdmissionPolicy'],
-      [INJECTED, '.spec.containers[name="app"].resources.limits', 'The LimitRange "limits"'],
-      [INJECTED, '.spec.priorityClassName', 'The PriorityClass "usual"'],
-      ['a claim gets the default class', '.spec.storageClassName', 'The StorageClass "disk"'],
-      ['a Pod gets its limits and pull secrets', '.spec.imagePullSecrets', 'The ServiceAccount "a"'],
-    ])('%s: names the cause of %s', ([name, field, cause]) => {
-      expect(reasons(name, mode, 'cluster')[field]).toContain(cause);
-      expect(reasons(name, mode, 'lastStored')[field]).toContain('lastStored');
-    });
   });
 });
 

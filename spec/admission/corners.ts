@@ -1,5 +1,6 @@
 // Corners of the server's plugins and of MutatingAdmissionPolicy. spec/live/admission.spec.ts puts each to a server.
-import { applying, object, patching, podMutations, setting } from './policies.js';
+import { EXPRESSION_CORNERS } from './expression-corners.js';
+import { applying, noting, object, patch, podMutations, setting } from './policies.js';
 
 const pod = (spec = {}, container = {}) =>
   object('v1', 'Pod', 'web', {
@@ -24,9 +25,6 @@ const limits = object('v1', 'LimitRange', 'limits', {
   spec: { limits: [{ type: 'Container', default: { cpu: '2' }, defaultRequest: { memory: '1Mi' } }] },
 });
 
-const patch = (...operations) =>
-  patching(`[${operations.map((fields) => `JSONPatch{${fields}}`).join(', ')}]`);
-const noting = (expression) => setting('metadata', `annotations: {"seen": string(${expression})}`);
 const appending = patch('op: "replace", path: "/data/a", value: object.data.a + "+"');
 const { sidecar } = podMutations('spec');
 const withParams = (paramRef) => ({
@@ -147,6 +145,7 @@ export const CORNERS = {
     job({ app: 'web' }),
     { mutations: [setting('metadata', 'labels: {"team": "a"}')] },
   ],
+  'a Job without any label gets the generated ones': [job(), { mutations: [noting('1')] }],
   'a Job without any label keeps it too': [
     job(),
     { mutations: [noting('1'), setting('metadata', 'labels: {"team": "a"}')] },
@@ -285,4 +284,5 @@ export const CORNERS = {
     settings(),
     { resources: ['configmaps'], rule: { scope: 'Cluster' }, mutations: [appending] },
   ],
+  ...EXPRESSION_CORNERS,
 };

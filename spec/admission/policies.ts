@@ -32,6 +32,12 @@ export function setting(path, fields) {
   );
 }
 
+/** A JSON Patch with the fields of each operation. */
+export const patch = (...operations) =>
+  patching(`[${operations.map((fields) => `JSONPatch{${fields}}`).join(', ')}]`);
+export const note = (entries) => setting('metadata', `annotations: {${entries}}`);
+export const noting = (expression) => note(`"seen": string(${expression})`);
+
 /** A policy and its binding. Members that are not named here go into the policy's spec. */
 export function policy(
   name,
@@ -55,6 +61,21 @@ export function policy(
 export const inNamespace = (name) => ({
   namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } },
 });
+
+export const placed = (namespace) => (one) => ({ ...one, metadata: { ...one.metadata, namespace } });
+
+/** A namespace with its default account and these objects, and policies that are bound to it alone. */
+export function namespaceWith(name, specs, objects = [], labels = undefined) {
+  const bound = specs.flatMap((spec, index) =>
+    policy(`${name}-${index}`, {
+      rule: { scope: 'Namespaced' },
+      ...spec,
+      binding: { ...spec.binding, matchResources: inNamespace(name) },
+    }),
+  );
+  const own = [object('v1', 'ServiceAccount', 'default'), ...objects].map(placed(name));
+  return [object('v1', 'Namespace', name, { labels }), ...own, ...bound];
+}
 
 const DIGEST = `@sha256:${'0123456789abcdef'.repeat(4)}`;
 const eachContainer = (path, fields, test = 'true') =>

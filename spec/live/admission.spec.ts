@@ -8,27 +8,12 @@ import { createProvider } from '../../examples/provider.js';
 import { sendPlan } from '../../examples/send-plan.js';
 import { CLASSES, CORNERS } from '../admission/corners.js';
 import { cornerFaults } from '../admission/judge-corner.js';
-import { inNamespace, object, podMutations, policy, setting } from '../admission/policies.js';
+import { namespaceWith, object, patch, placed, podMutations, setting } from '../admission/policies.js';
 import { RECORDED, writeCase } from '../oracle/cases.js';
 import { answer } from './differential/ask.js';
 import { accepted } from './harness/client.js';
 import { startOperator } from './harness/operator.js';
 import { hasPolicies, install, startPolicyServer } from './harness/policies.js';
-
-const placed = (namespace) => (one) => ({ ...one, metadata: { ...one.metadata, namespace } });
-
-/** A namespace with its default account and these objects, and policies that are bound to it alone. */
-function namespaceWith(name, specs, objects = []) {
-  const bound = specs.flatMap((spec, index) =>
-    policy(`${name}-${index}`, {
-      rule: { scope: 'Namespaced' },
-      ...spec,
-      binding: { ...spec.binding, matchResources: inNamespace(name) },
-    }),
-  );
-  const own = [object('v1', 'ServiceAccount', 'default'), ...objects].map(placed(name));
-  return [object('v1', 'Namespace', name), ...own, ...bound];
-}
 
 const corners = Object.entries(CORNERS).map(([name, [manifest, spec, ...objects]], index) => ({
   name,
@@ -46,6 +31,18 @@ const webhooks = (...names) => [
     mutations: [setting('metadata', 'annotations: {"team": "shop"}')],
   },
 ];
+
+/** In each of these namespaces, the same three policies append to one list. */
+const UNORDERED = Array.from({ length: 16 }, (_, index) =>
+  namespaceWith(
+    `unordered-${index}`,
+    ['a', 'b', 'c'].map((key) => ({
+      resources: ['deployments'],
+      when: `!object.spec.template.spec.tolerations.exists(t, t.key == "${key}")`,
+      mutations: [patch(`op: "add", path: "/spec/template/spec/tolerations/-", value: {"key": "${key}"}`)],
+    })),
+  ),
+);
 
 const containers = (image) => [{ name: 'app', image }];
 const template = (image, more) => ({
@@ -72,12 +69,10 @@ describe.skipIf(!hasPolicies)('a cluster with mutating policies', () => {
     await install(server, [
       ...CLASSES,
       ...parseManifests(fs.readFileSync('examples/operator/website.yaml', 'utf8')),
-      // Objects that a policy would change, such as its params, come before every policy.
-      ...[
-        ...corners.flatMap(({ objects }) => objects),
-        ...namespaceWith('pinned', webhooks('sidecar', 'mirror', 'digest')),
-        ...namespaceWith('meshed', webhooks('sidecar', 'environment')),
-      ].sort((a, b) => a.kind.startsWith('Mutating') - b.kind.startsWith('Mutating')),
+      ...UNORDERED.flat(),
+      ...corners.flatMap(({ objects }) => objects),
+      ...namespaceWith('pinned', webhooks('sidecar', 'mirror', 'digest')),
+      ...namespaceWith('meshed', webhooks('sidecar', 'environment')),
     ]);
   });
   afterAll(() => server?.stop());
@@ -102,6 +97,22 @@ describe.skipIf(!hasPolicies)('a cluster with mutating policies', () => {
     };
     if (process.env.RECORD) writeCase(RECORDED, `corner-${name}`, recorded);
     expect(cornerFaults(recorded)).toEqual([]);
+  });
+
+  it('runs policies in no fixed order, and none of those is drift', async () => {
+    const orders = new Set();
+    for (const cluster of UNORDERED) {
+      const desired = placed(cluster[0].metadata.name)(release('web', 'web:1')[1]);
+      desired.spec.template.spec.tolerations = [{ key: 'own' }];
+      const live = accepted(await server.apply(desired, { manager: 'us' }));
+      orders.add(JSON.stringify(live.spec.template.spec.tolerations));
+      const { diff } = createEngine({ cluster });
+      const drift = (mode) => diff(desired, live, mode, { fieldManager: 'us' }).changes;
+      for (const mode of ['strict', 'owned', 'ssa-merge']) expect(drift(mode)).toEqual([]);
+      appOf(desired).image = 'web:2';
+      expect(drift('strict')).toMatchObject([{ desired: 'web:2' }]);
+    }
+    expect(orders.size).toBeGreaterThan(1);
   });
 
   /** Each example deploys an image under a name. It gives its actions, and must then have nothing left to do. */

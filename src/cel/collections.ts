@@ -56,6 +56,8 @@ export class ArrayList extends CelList {
 /** A map or an object. At run time the server does not tell them apart either. */
 export abstract class CelMap extends CelObject {
   readonly type = 'map';
+  /** Only an object literal has one, and it equals nothing but another literal of that type. */
+  declare readonly typeName?: string;
 
   abstract get size(): number;
 
@@ -64,7 +66,7 @@ export abstract class CelMap extends CelObject {
   abstract keys(): readonly Value[];
 
   equals(other: CelMap, budget: Budget): boolean {
-    if (this.size !== other.size) return false;
+    if (this.size !== other.size || this.typeName !== other.typeName) return false;
     return this.keys().every((key) => {
       const theirs = other.get(key);
       return theirs !== undefined && equals(this.get(key) as Value, theirs, budget);
@@ -82,7 +84,7 @@ function identityOf(key: Value): unknown {
 export class EntryMap extends CelMap {
   private readonly entries = new Map<unknown, readonly [Value, Value]>();
 
-  constructor(readonly typeName?: string) {
+  constructor(override readonly typeName?: string) {
     super();
   }
 

@@ -4,7 +4,8 @@ import { MAX_DEPTH } from '../values/limits.js';
 import { CelList, CelMap } from './collections.js';
 import { asFailure, Budget, fail, Failure, needs } from './failure.js';
 import { JsonList, JsonMap } from './from-json.js';
-import { numericValue, typeOf, type Value } from './values.js';
+import { Duration, Timestamp } from './library/time.js';
+import { numericValue, Optional, typeOf, type Value } from './values.js';
 
 const STEPS_OF_A_VALUE = 10;
 
@@ -23,7 +24,12 @@ function convert(value: Value, budget: Budget, depth: number): Json {
     return object;
   }
   if (value instanceof Uint8Array) return fromUint8Array(value);
-  const amount = Number(numericValue(value));
+  if (value instanceof Duration || value instanceof Timestamp) return String(value);
+  if (value instanceof Optional)
+    return value.value === undefined
+      ? needs('an empty optional as JSON')
+      : convert(value.value, budget, depth);
+  const amount = Number(numericValue(value) ?? fail(`a ${typeOf(value)} has no JSON form`));
   const fits = typeof value === 'number' ? Number.isFinite(amount) : Number.isSafeInteger(amount);
   return fits ? amount : needs(`this ${typeOf(value)} as JSON`);
 }

@@ -66,6 +66,7 @@ const change = tagged(
     field: text,
     immutable: flag,
     context: optional((value) => (isObject(value) ? json(value) : [])),
+    admittedBy: optional(listOf(shape({ rule: text, description: text }))),
     managers: listOf(shape({ name: text, time: optional(text), ...write })),
   },
   {

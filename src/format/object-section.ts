@@ -1,4 +1,4 @@
-import type { Conflict, Explanation, Warning } from '../types.js';
+import type { Change, Conflict, Explanation, Warning } from '../types.js';
 import type { Maybe } from '../values/json.js';
 import { changeLines, writer } from './change-lines.js';
 import { isSettled, rootChange, type Entry, type ShownChange } from './entries.js';
@@ -52,6 +52,12 @@ function explanationText(explanation: Explanation, { values, wording }: Printer)
   return `no drift: ${visible(field)}${values ? ` (${sides.join(', ')})` : ''}: ${visible(description)} [${word(rule)}]`;
 }
 
+function admissionTexts({ field, admittedBy = [] }: Change): string[] {
+  return admittedBy.map(
+    ({ description, rule }) => `admission: ${visible(field)}: ${visible(description)} [${word(rule)}]`,
+  );
+}
+
 function ignoredText(change: ShownChange, { values, wording }: Printer): string {
   const brief = (value: Maybe): string => (value === undefined ? 'absent' : inline(value, 120));
   const live = brief('live' in change ? change.live : undefined);
@@ -102,6 +108,7 @@ export function objectSection(entry: Entry, own: OwnPart, printer: Printer): Sec
       'warning',
     ),
     ...changeLines(own.changes, printer, style.files(renamedFrom ?? resource, resource, wording.sides)),
+    ...notes('#', report.changes.flatMap(admissionTexts), 'cause'),
     ...notes(
       '=',
       printer.ignored ? ignored.map((change) => ignoredText(change, printer)) : [],

@@ -26,6 +26,7 @@ import { describeRefusal, isCertain } from '../write/refusal.js';
 import type { WriteResult } from '../write/simulate.js';
 import { optionalEntries } from '../write/what-to-prune.js';
 import { AdmissionSigns } from './admission-signs.js';
+import { nameAdmission } from './admitted-changes.js';
 import { warnOfCauses } from './causes.js';
 import { explain } from './explain.js';
 import { findChanges, type ComparedWrite } from './find-changes.js';
@@ -114,6 +115,7 @@ function buildReport(
     const hints = report.drifted && hintsFor(context, root, report.changes, options.revealSecrets === true);
     if (hints) report.hints = hints;
     if (mayConflict) report.conflicts = describeConflicts(write, options.fieldManager ?? KUBECTL, secrets);
+    if (options.explain) nameAdmission(write, partition.changes, report.changes);
     if (options.explain)
       report.explained = live
         ? explain(write, live, mode, options, [...report.changes, ...report.ignored], secrets)

@@ -22,7 +22,7 @@ export interface AdmitContext extends RuleContext {
   readonly submitted: JsonObject;
   /**
    * Decodes and defaults a changed object, as the server does after each mutation. It returns undefined if a new value
-   * has the wrong type.
+   * has the wrong type, or is in a field that a built-in kind lacks.
    */
   decode(this: void, object: JsonObject): JsonObject | undefined;
   /**

@@ -7,7 +7,8 @@ import { edit } from '../values/edit.js';
 import { dig, isObject, type Json, type JsonObject } from '../values/json.js';
 import { isPlain } from '../values/limits.js';
 import { isUnknown } from '../values/unknown.js';
-import { mergeConfiguration } from './configuration.js';
+import { likeliestOrder, type Outcome } from './admission-order.js';
+import { addsUndeclared, mergeConfiguration } from './configuration.js';
 import type { WriteContext } from './context.js';
 import { asDecoded, DECODE } from './decoded.js';
 import { applyDefaults } from './defaults.js';
@@ -29,8 +30,8 @@ export interface Admission {
 interface Step {
   readonly rule: Admission['rule'];
   readonly isPlugin: boolean;
-  /** Whether it returns a decoded object, as a policy does. */
-  readonly decodes: boolean;
+  /** Whether it is a policy. Those return a decoded object, and the server runs them in no fixed order. */
+  readonly isPolicy: boolean;
   run(this: void, object: JsonObject, forRules: AdmitContext): JsonObject;
 }
 
@@ -51,7 +52,7 @@ function stepsOf(admitter: Admitter, forRules: RuleContext, context: WriteContex
     return (steps ?? []).map((step) => ({
       rule: { id: rule.id, description: step.description },
       isPlugin: isPlugin(admitter),
-      decodes: !isPlugin(admitter),
+      isPolicy: !isPlugin(admitter),
       run: (object, given) =>
         (runRule(context, rule, () => step.admit(object, given)) ?? object) as JsonObject,
     }));
@@ -66,7 +67,7 @@ function stepsOf(admitter: Admitter, forRules: RuleContext, context: WriteContex
         : value;
     return walk(context.kind.root, object, undefined, { enters, visit }, context) as JsonObject;
   };
-  return [{ rule, isPlugin: false, decodes: false, run }];
+  return [{ rule, isPlugin: false, isPolicy: false, run }];
 }
 
 /** A step cannot know what an unknown list or map holds, so one that it adds to stays unknown. */
@@ -78,10 +79,12 @@ const KEEP_UNKNOWNS: Visitor = {
 /** Holds the object as it passes through the admission chain, and records each change to it. */
 class Chain {
   readonly admissions: Admission[] = [];
+  /** The policies that have changed the object. */
+  readonly activePolicies: Step[] = [];
   /** The object at the start of the current round of admission. */
-  submitted: JsonObject;
+  private submitted: JsonObject;
   /** Whether a step that is not one of the server's plugins has changed the object. */
-  isMutated = false;
+  private isMutated = false;
   /** The context passed to steps. It is reused until a step changes the object. */
   private given: AdmitContext | undefined = undefined;
   private asksAgain = false;
@@ -98,20 +101,38 @@ class Chain {
     this.submitted = this.settled = object;
   }
 
+  /** Runs both rounds of admission. */
+  run(steps: readonly Step[], admitters: readonly Admitter[]): void {
+    const waiting = steps.filter((step) => this.call(step));
+    const plugins = this.isMutated ? admitters.filter(isPlugin) : [];
+    if (this.isMutated && plugins.length + waiting.length > 0) {
+      this.settle();
+      this.submitted = this.object;
+      this.given = undefined;
+      for (const plugin of plugins)
+        for (const step of stepsOf(plugin, { ...this.forRules, desired: this.object }, this.context))
+          this.call(step);
+      for (const step of waiting) this.call(step);
+    }
+    this.settle();
+  }
+
   /** Runs one step, and says whether it asked to be reinvoked. */
-  call({ rule, run, isPlugin, decodes }: Step): boolean {
-    if (!decodes) this.settle();
+  private call(step: Step): boolean {
+    const { rule, run, isPlugin, isPolicy } = step;
+    if (!isPolicy) this.settle();
     const given = (this.given ??= this.contextForSteps());
     this.asksAgain = false;
     const admitted = run(given.object, given);
     if (admitted !== given.object) {
       this.isMutated ||= !isPlugin;
+      if (isPolicy && !this.activePolicies.includes(step)) this.activePolicies.push(step);
       const { context } = this;
       this.accept(
         rule,
         walk(context.kind.root, admitted, given.object, KEEP_UNKNOWNS, context) as JsonObject,
       );
-      if (!decodes) this.settle();
+      if (!isPolicy) this.settle();
     }
     return this.asksAgain;
   }
@@ -131,18 +152,12 @@ class Chain {
     const { kind, settings } = this.context;
     // After a mutation the server runs its own plugins again, so an injected container also gets the token mount. If
     // there is a live object, merging with it restores such values, and lets the result share unchanged subtrees.
-    const context = live ? this.context.aside() : this.context.aside(settings, object);
+    const context = this.context.aside(settings, object);
     const merged = live ? merge(kind.root, object, live, true, context, 0)! : object;
     const stored = applyDefaults(kind.root, merged, live ?? settled, context) as JsonObject;
     this.object = this.settled = live ? stored : withInitialValues(context, stored);
     this.given = undefined;
     this.admissions.push({ ...this.admissions.pop()!, after: this.object });
-  }
-
-  startSecondRound(): void {
-    this.settle();
-    this.submitted = this.object;
-    this.given = undefined;
   }
 
   private contextForSteps(): AdmitContext {
@@ -154,6 +169,7 @@ class Chain {
       object,
       submitted,
       decode(changed) {
+        if (kind.source === 'bundled' && addsUndeclared(kind.root, changed, object)) return undefined;
         const decoding = context.aside(DECODE);
         const decoded = applyDefaults(kind.root, changed, object, decoding) as JsonObject;
         return decoding.log.warnings.some(({ code }) => code === 'malformed-value') ? undefined : decoded;
@@ -227,16 +243,24 @@ export function admit(
   const steps: Step[] = [];
   for (const admitter of admitters) steps.push(...stepsOf(admitter, forRules, context));
   if (steps.length) requirePlainContent(context, submitted);
-  const chain = new Chain(context, forRules, submitted, live);
-  const waiting = steps.filter((step) => chain.call(step));
-  const plugins = chain.isMutated ? admitters.filter(isPlugin) : [];
-  if (chain.isMutated && plugins.length + waiting.length > 0) {
-    chain.startSecondRound();
-    for (const plugin of plugins)
-      for (const step of stepsOf(plugin, { ...forRules, desired: chain.object }, context)) chain.call(step);
-    for (const step of waiting) chain.call(step);
+  const { warnings, refusals } = context.log;
+  const [warned, refused] = [warnings.length, refusals.length];
+  let chain!: Chain;
+  const run = (order: readonly Step[]): Outcome<Step> => {
+    // Only the last run counts.
+    if (chain) [warnings.length, refusals.length] = [warned, refused];
+    chain = new Chain(context, forRules, submitted, live);
+    chain.run(order, admitters);
+    return { object: chain.object, active: chain.activePolicies, refusals: refusals.length };
+  };
+  const first = run(steps);
+  if (live && first.active.length > 1) {
+    const policies = steps.filter(({ isPolicy }) => isPolicy);
+    const runWith = (order: readonly Step[]): Outcome<Step> =>
+      run(steps.map((step) => order[policies.indexOf(step)] ?? step));
+    const order = likeliestOrder(context.kind.root, live, policies, first, runWith);
+    if (order) runWith(order);
   }
-  chain.settle();
   if (replay) chain.accept(LAST_WRITE, replay(chain.object));
   chain.settle();
   if (chain.admissions.length) forgetMendedNulls(context, chain.object);

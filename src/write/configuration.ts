@@ -1,10 +1,11 @@
 import { isLeaf } from '../managed-fields/field-set.js';
-import { itemsById } from '../model/keys.js';
+import { counterparts, itemsById, keyValue } from '../model/keys.js';
 import type { Node } from '../model/node.js';
-import type { Json, JsonObject } from '../values/json.js';
+import { isObject, member, type Json, type JsonObject, type Maybe } from '../values/json.js';
 import type { WriteContext } from './context.js';
 import { merge } from './merge.js';
 import { KEEP_NOTHING } from './settings.js';
+import { hasOnlyDeclaredFields } from './shape.js';
 
 /** Whether an apply configuration sets an atomic list, map or struct. The server does not check inside map values. */
 function statesAtomic(node: Node, value: Json): boolean {
@@ -18,14 +19,37 @@ function statesAtomic(node: Node, value: Json): boolean {
   return false;
 }
 
-function repeatsKey(node: Node, value: Json | undefined): boolean {
+/** Whether the test holds for any list with keys in a value. */
+function someList(node: Node, value: Maybe, test: (list: Node, items: Json[]) => boolean): boolean {
   if (typeof value !== 'object' || value === null || node.unowned) return false;
-  if (Array.isArray(value)) {
-    if (node.keys && value.length > 1 && itemsById(node, value).size < value.length) return true;
-    return value.some((item) => repeatsKey(node.item, item));
-  }
+  if (Array.isArray(value))
+    return (node.keys && test(node, value)) || value.some((item) => someList(node.item, item, test));
   for (const key in value)
-    if (typeof value[key] === 'object' && repeatsKey(node.member(key), value[key])) return true;
+    if (typeof value[key] === 'object' && someList(node.member(key), value[key], test)) return true;
+  return false;
+}
+
+const repeatsKey = (list: Node, items: Json[]): boolean =>
+  items.length > 1 && itemsById(list, items).size < items.length;
+
+const lacksKeys = (list: Node, items: Json[]): boolean =>
+  list.keys!.length > 0 &&
+  items.some((item) => list.keys!.every((key) => keyValue(list, item, key) === undefined));
+
+/** Whether a value has a field that its schema lacks. One that `old` has too may be newer than the schema. */
+export function addsUndeclared(node: Node, value: Maybe, old: Maybe): boolean {
+  if (value === old || typeof value !== 'object' || value === null || node.unowned) return false;
+  if (Array.isArray(value)) {
+    const counterpart = counterparts(node, Array.isArray(old) ? old : []);
+    return value.some((item, index) => addsUndeclared(node.item, item, counterpart(item, index)));
+  }
+  for (const key in value) {
+    const was = isObject(old) ? member(old, key) : undefined;
+    if (value[key] === was) continue;
+    const child = node.member(key);
+    if (child.role === 'undeclared' && was === undefined && hasOnlyDeclaredFields(node)) return true;
+    if (addsUndeclared(child, value[key], was)) return true;
+  }
   return false;
 }
 
@@ -40,7 +64,10 @@ export function mergeConfiguration(
 ): JsonObject | string {
   const { root } = context.kind;
   if (statesAtomic(root, configuration)) return 'it states an atomic list, map or struct';
-  if (repeatsKey(root, configuration)) return 'it repeats a key in a list';
-  if (!context.model.since('1.35') && repeatsKey(root, object)) return 'the object repeats a key in a list';
+  if (addsUndeclared(root, configuration, object)) return 'it states a field that the schema lacks';
+  if (someList(root, configuration, lacksKeys)) return 'it states a list item without its keys';
+  if (someList(root, configuration, repeatsKey)) return 'it repeats a key in a list';
+  if (!context.model.since('1.35') && someList(root, object, repeatsKey))
+    return 'the object repeats a key in a list';
   return merge(root, configuration, object, false, context.aside(KEEP_NOTHING), 0) as JsonObject;
 }

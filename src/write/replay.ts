@@ -10,6 +10,7 @@ import {
   isEmpty,
   isObject,
   member,
+  omit,
   withMember,
   type Json,
   type JsonObject,
@@ -60,6 +61,8 @@ class Replay {
     private readonly hasOwnEntries: boolean,
     /** Whether `lastStored` is known to be the response to an update, and so may contain values from earlier writes. */
     private readonly isUpdate: boolean,
+    /** Whether `lastStored` answers this very manifest, written over this very version of the live object. */
+    private readonly isCurrent: () => boolean,
   ) {}
 
   value(node: Node, value: Maybe, last: Remembered, isItem = false): Maybe {
@@ -78,7 +81,9 @@ class Replay {
       return Array.isArray(output)
         ? this.items(node, value as Json[] | undefined, last)
         : this.members(node, value as JsonObject | undefined, last);
-    if (this.isByPerson(last) || !this.isSame(node, value, input)) return value;
+    if (this.isByPerson(last)) return value;
+    // An apply leaves admission's earlier value in place. A dry run shows whether admission then overwrites it.
+    if (!this.isSame(node, value, input)) return input === undefined && this.isCurrent() ? output : value;
     return output === undefined ? output : this.withoutOwnItems(node, output);
   }
 
@@ -86,7 +91,9 @@ class Replay {
    * Whether a value came from an earlier write by someone else, rather than from admission. Ownership tells them apart:
    * a field that admission adds has no manager, and one that it rewrites belongs to the manager that made the write.
    */
-  private isByPerson({ stated, input, ours, others }: Remembered): boolean {
+  private isByPerson({ stated, input, output, ours, others }: Remembered): boolean {
+    // Only admission can remove a field and leave its managers.
+    if (output === undefined && this.hasOwnEntries) return false;
     if (stated === undefined && input === undefined) return ours.length + others.length > 0;
     return others.length > 0 && ours.length === 0 && (stated === undefined || this.hasOwnEntries);
   }
@@ -117,7 +124,7 @@ class Replay {
   }
 
   /**
-   * The stored form of `input` with the members that other managers added. A field that the server derives from one of
+   * What the stored form of `input` gains from the members that other managers added. A field that the server derives from one of
    * those, such as a mirror of it, has no manager either, and yet is not admission's.
    */
   private withPeoplesFields(
@@ -137,13 +144,15 @@ class Replay {
     });
     if (added.length === 0) return undefined;
     const object = { ...input, ...Object.fromEntries(added) };
-    return applyDefaults(node, object, undefined, this.context.aside()) as JsonObject;
+    const stored = applyDefaults(node, object, undefined, this.context.aside()) as JsonObject;
+    // Admission may have added to those members too.
+    return omit(stored, ...added.map(([key]) => key));
   }
 
   private items(node: Node, list: Json[] | undefined, last: Remembered): Maybe {
-    const [values, inputs, outputs, statedItems] = [list, last.input, last.output, last.stated].map(
-      (items): ById => itemsById(node, items),
-    ) as [ById, ById, ById, ById];
+    const [values, inputs, outputs, statedItems] = [list, last.input, last.output, last.stated]
+      .map((items): ById => itemsById(node, items))
+      .map((items, _, [now]) => this.withOwnItemRenamed(node, items, now!)) as [ById, ById, ById, ById];
     // Items with duplicate keys cannot be told apart, so such a list is treated as atomic.
     if ([values, inputs, outputs].some((items) => [...items.values()].some(({ length }) => length > 1)))
       return this.isSame(node, list, last.input) && last.others.length === 0 ? last.output : list;
@@ -168,6 +177,16 @@ class Replay {
     return items.length === (list?.length ?? 0) && items.every((item, index) => item === list![index])
       ? list
       : items;
+  }
+
+  /** Gives an item that Kubernetes added, such as the token volume, the id that it has `now`. Its name is random. */
+  private withOwnItemRenamed(node: Node, items: ById, now: ById): ById {
+    const ownIn = (some: ById): string | undefined =>
+      [...some].find(([, [item]]) => isKept(node.item, item!, KEEP_ALL, this.context))?.[0];
+    if (!node.item.keep || items === now) return items;
+    const [was, is] = [ownIn(items), ownIn(now)];
+    if (was === undefined || is === undefined || now.has(was) || items.has(is)) return items;
+    return new Map([...items].map(([id, group]) => [id === was ? is : id, group]));
   }
 
   /**
@@ -256,8 +275,15 @@ export function replayOf(
     ours: fieldsOf(ours),
     others: fieldsOf((entries ?? []).filter((entry) => !ours.includes(entry))),
   };
+  const agreeOn = (key: string): boolean =>
+    dig(context.live, 'metadata', key) !== undefined &&
+    dig(context.live, 'metadata', key) === dig(last.before, 'metadata', key);
+  let isCurrent: boolean | undefined;
+  const answersThis = (): boolean =>
+    (isCurrent ??=
+      agreeOn('uid') && agreeOn('resourceVersion') && sameJson(context.desired, last.context.desired));
   return (object) =>
-    new Replay(last.context, shown !== undefined, isUpdate).value(
+    new Replay(last.context, shown !== undefined, isUpdate, answersThis).value(
       kind.root,
       object,
       remembered,

@@ -19,6 +19,9 @@ const TEST_FAILED = new Error('test failed');
 const NO_SUCH_PATH = new Error('no such path');
 const READ_UNKNOWN = new Failure('unknown', 'a value that is known only after apply');
 
+const INDEX = /^-?\d+$/;
+const OPERATIONS: unknown[] = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
+
 function known<T>(value: T): T {
   if (isUnknown(value)) throw READ_UNKNOWN;
   return value;
@@ -33,17 +36,23 @@ function locate(root: Json, pointer: Maybe): [Json[], number] | [JsonObject, str
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
   const key = steps.pop()!;
   const parent = steps.reduce<Maybe>(
-    (value, step) => known(Array.isArray(value) ? value[Number(step)] : dig(value, step)),
+    (value, step) =>
+      known(
+        Array.isArray(value) ? (INDEX.test(step) ? value.at(Number(step)) : undefined) : dig(value, step),
+      ),
     root,
   );
   if (isObject(parent)) return [parent, key];
-  if (!Array.isArray(parent) || !/^(?:-|-?\d+)$/.test(key)) throw NO_SUCH_PATH;
+  if (!Array.isArray(parent) || (key !== '-' && !INDEX.test(key))) throw NO_SUCH_PATH;
   return [parent, key === '-' ? parent.length : Number(key)];
 }
 
-function valueAt(root: Json, pointer: Maybe): Maybe {
+/** Go's library reads an absent member as `null`, but refuses an absent item. */
+function valueAt(root: Json, pointer: Maybe): Json {
   const [parent, key] = locate(root, pointer);
-  return Array.isArray(parent) ? parent.at(key as number) : member(parent, key as string);
+  const value = Array.isArray(parent) ? parent.at(key as number) : (member(parent, key as string) ?? null);
+  if (value === undefined) throw NO_SUCH_PATH;
+  return value;
 }
 
 /** Removes the value at a JSON Pointer, adds a value there, or does both. */
@@ -64,11 +73,11 @@ function splice(root: Json, pointer: Maybe, removes: boolean, value: Maybe): voi
 
 function applyOperation(root: Json, { op, path, from, value = null }: JsonObject): void {
   if (op === 'test') {
-    if (!sameJson(mapScalars(valueAt(root, path) ?? null, known), value)) throw TEST_FAILED;
+    // An absent member fails every test, even one for `null`.
+    if (!sameJson(mapScalars(valueAt(root, path), known), value) || value === null) throw TEST_FAILED;
     return;
   }
   const added = op === 'copy' || op === 'move' ? valueAt(root, from) : value;
-  if (added === undefined) throw NO_SUCH_PATH;
   // The value is copied because a later operation may edit it, and it may be part of the caller's object.
   const copy = deepCopy(added);
   if (op === 'move') splice(root, from, true, undefined);
@@ -76,7 +85,7 @@ function applyOperation(root: Json, { op, path, from, value = null }: JsonObject
 }
 
 /**
- * An object after a JSON Patch, or undefined if the patch names a place that is not there. A patch that reads an
+ * An object after a JSON Patch, or undefined if the patch names a place or an operation that is not there. A patch that reads an
  * unknown value gives a `Failure`. It follows gopkg.in/evanphx/json-patch.v4, which the server uses and which is more
  * lenient than RFC 6902 and npm's libraries.
  */
@@ -84,6 +93,7 @@ export function applyJsonPatch(
   object: JsonObject,
   operations: JsonObject[],
 ): JsonObject | Failure | undefined {
+  if (!operations.every(({ op }) => OPERATIONS.includes(op))) return undefined;
   try {
     return edit(object, (draft) => operations.forEach((operation) => applyOperation(draft, operation)));
   } catch (error) {

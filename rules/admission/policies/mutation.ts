@@ -1,5 +1,16 @@
-import { ArrayList, EntryMap, Failure, toJson, type Value } from '../../../src/cel/index.js';
+import {
+  ArrayList,
+  CelList,
+  CelMap,
+  EntryMap,
+  Failure,
+  Optional,
+  toJson,
+  typeOf,
+  type Value,
+} from '../../../src/cel/index.js';
 import { isObject, type AdmitContext, type Json, type JsonObject } from '../../../src/rule-api/index.js';
+import { withoutGenerated } from '../../allocation/job-selector.js';
 import { withoutTokenStandIn } from '../token-volume.js';
 import { applyJsonPatch } from './json-patch.js';
 
@@ -23,6 +34,29 @@ function hasFittingNames(value: Value | Failure | undefined, place: string): boo
 function isWellNamed(value: Value | Failure | undefined): boolean {
   return !(value instanceof EntryMap) || !value.typeName || hasFittingNames(value, value.typeName);
 }
+
+/**
+ * Whether the server can read the fields of each `Object{...}` literal in a value. It converts a field only one level
+ * deep, so a map literal in a list or map is unreadable, and so are `null` and most types that JSON lacks. See
+ * `convertField` in the same file.
+ */
+function isReadable(value: Value | Failure | undefined, isJsonPatch: boolean, depth?: number): boolean {
+  if (typeof value !== 'object') return true;
+  if (value instanceof Optional) return isReadable(value.value, isJsonPatch, depth);
+  // Outside a literal there is no depth, and anything can be read.
+  const below = depth === undefined ? depth : depth + 1;
+  if (value instanceof ArrayList) return value.items().every((item) => isReadable(item, isJsonPatch, below));
+  if (value instanceof EntryMap) {
+    const isLiteral = value.typeName !== undefined;
+    if (!isLiteral && depth) return false;
+    return value.keys().every((key) => isReadable(value.get(key), isJsonPatch, isLiteral ? 0 : below));
+  }
+  if (depth === undefined || value instanceof CelMap || value instanceof CelList) return true;
+  return isJsonPatch && ['bytes', 'uint'].includes(typeOf(value as Value));
+}
+
+/** The server fails the request if it cannot decode a patched object, whatever the `failurePolicy`. */
+export const UNDECODABLE = 'its JSON Patch writes an unknown field, or a value of the wrong type';
 
 function patched(
   object: JsonObject,
@@ -55,9 +89,12 @@ export function mutated(
       ? value.items().map((operation) => (operation instanceof EntryMap ? operation.get('value') : undefined))
       : [value];
   if (!values.every(isWellNamed)) return 'it names a type that does not match its field';
-  const result = patched(object, withoutTokenStandIn(patch, context), isJsonPatch, context);
+  if (!values.every((one) => isReadable(one, isJsonPatch)))
+    return 'an Object has a field that the server cannot read, such as null or a nested map literal';
+  const sent = context.operation === 'CREATE' ? withoutGenerated(object, context) : object;
+  const result = patched(sent, withoutTokenStandIn(patch, context), isJsonPatch, context);
   if (typeof result === 'string' || result instanceof Failure) return result;
   // The server decodes the result again even if nothing has changed, which affects the labels of a new Job.
-  if (result === object) return context.live ? object : { ...object };
-  return context.decode(result) ?? 'it writes a value of the wrong type';
+  if (result === sent) return context.live ? object : { ...object };
+  return context.decode(result) ?? (isJsonPatch ? UNDECODABLE : 'it writes a value of the wrong type');
 }

@@ -3,7 +3,7 @@ import { Failure, type Program } from '../../../src/cel/index.js';
 import { dig, groupOf, type AdmitContext, type JsonObject } from '../../../src/rule-api/index.js';
 import { compileCel } from '../../cel/environment.js';
 import { allOf, isSelected, matchesLabels, NOT_KNOWN_YET, type Match } from './match.js';
-import { mutated } from './mutation.js';
+import { mutated, UNDECODABLE } from './mutation.js';
 import { variablesFor } from './variables.js';
 
 /** The parts of a MutatingAdmissionPolicy that we read. The package `kubernetes-types` predates this kind. */
@@ -151,6 +151,7 @@ export class Policy {
   }
 
   private fail(reason: string, { refuse }: AdmitContext): void {
-    if (this.spec.failurePolicy !== 'Ignore') refuse(`${this.title} denies it, because ${reason}.`);
+    if (this.spec.failurePolicy !== 'Ignore' || reason === UNDECODABLE)
+      refuse(`${this.title} denies it, because ${reason}.`);
   }
 }

@@ -25,6 +25,18 @@ const SHARES = {
   Gadget: 2,
 };
 
+/** One LimitRange of another namespace tells the engine that a namespace without one has none. */
+export const NO_LIMITS = object('v1', 'LimitRange', 'none', { namespace: 'elsewhere' });
+
+/** The server's built-in kinds, and Gadget. */
+export async function kindsOf(server) {
+  const builtIn = builtInKinds(await server.openapi());
+  return [
+    ...builtIn.map((kind) => ({ ...kind, isGated: gatesOf(server.version, kind.kind) })),
+    customKind(GADGETS, builtIn[0].node.fields.metadata),
+  ];
+}
+
 function randomCluster(dice) {
   const namespaces = Array.from({ length: NAMESPACES }, (_, index) => {
     const [name, uniform] = [`n${index}`, index % 2 === 0];
@@ -49,15 +61,12 @@ function placedHistoriesOf(kind, namespaces) {
 /** Starts a server with random limits, classes and policies, and plans a run of `histories` in it. */
 export async function startAdmissionRig({ seed, histories, kinds: only }) {
   const server = await startPolicyServer();
-  const builtIn = builtInKinds(await server.openapi());
+  const served = await kindsOf(server);
   const [{ classes, namespaces }] = fc.sample(rolled(randomCluster), { seed, numRuns: 1 });
   const all = [GADGETS, ...classes, ...namespaces.flatMap(({ objects }) => objects)];
   await install(server, all, object('example.com/v1', 'Gadget', 'probe'));
 
-  const kinds = [
-    ...builtIn.map((kind) => ({ ...kind, isGated: gatesOf(server.version, kind.kind) })),
-    customKind(GADGETS, builtIn[0].node.fields.metadata),
-  ].filter(({ kind }) => kind in SHARES && (only?.includes(kind) ?? true));
+  const kinds = served.filter(({ kind }) => kind in SHARES && (only?.includes(kind) ?? true));
   const total = kinds.reduce((sum, { kind }) => sum + SHARES[kind], 0);
   const rig = { server, tally: newTally(), coverage: { add() {} } };
   return {
@@ -73,9 +82,7 @@ export async function startAdmissionRig({ seed, histories, kinds: only }) {
       const withClasses =
         kind.kind === 'Pod' ? { ...manifest, spec: { ...manifest.spec, ...named } } : manifest;
       const cases = await play(rig, { ...kind, namespace: name }, { ...history, manifest: withClasses });
-      // One LimitRange of another namespace tells the engine that this one has none.
-      const elsewhere = object('v1', 'LimitRange', 'none', { namespace: 'elsewhere' });
-      return cases.map((found) => ({ ...found, uniform, cluster: [...classes, ...objects, elsewhere] }));
+      return cases.map((found) => ({ ...found, uniform, cluster: [...classes, ...objects, NO_LIMITS] }));
     },
   };
 }

@@ -18,7 +18,10 @@ export async function install(server, objects, probe = object('v1', 'ConfigMap',
     rule: { resourceNames: ['probe'] },
     mutations: [setting('metadata', 'labels: {"loaded": "yes"}')],
   });
-  for (const one of [...objects, ...last]) accepted(await server.create(one));
+  // Objects that a policy would change, such as its params, come before every policy.
+  const isPolicy = ({ kind }) => Number(kind.startsWith('MutatingAdmission'));
+  for (const one of [...objects.toSorted((a, b) => isPolicy(a) - isPolicy(b)), ...last])
+    accepted(await server.create(one));
   const isLoaded = async () => (await server.create(probe, { dryRun: true })).body.metadata?.labels?.loaded;
   await eventually(isLoaded, 'the policies to be loaded');
 }
