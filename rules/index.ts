@@ -36,6 +36,7 @@ export const knowledge: Knowledge = {
     'kubelite',
   ],
   untracked: ['/Namespace', '/ServiceAccount'],
+  derivedFields: ['hostPort', 'nodePort', 'requests'],
   lateFields,
   plans,
   needsNoManifest,

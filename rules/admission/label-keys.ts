@@ -18,12 +18,22 @@ const TERMS = ['podAffinity', 'podAntiAffinity'].flatMap((side) => [
 const WITH_SPREAD = [...TERMS, 'spec.topologySpreadConstraints.*'];
 const OPERATORS = { matchLabelKeys: 'In', mismatchLabelKeys: 'NotIn' } as const;
 
+const STEPS = new Map(WITH_SPREAD.map((path) => [path, path.replaceAll('.*', '').split('.')]));
+
+/** Adds the values at the end of the steps to `terms`, taking each item of a list on the way. */
+function collect(value: unknown, steps: string[], at: number, terms: unknown[]): void {
+  if (Array.isArray(value)) for (const item of value) collect(item, steps, at, terms);
+  else if (at === steps.length) terms.push(value);
+  else {
+    const below = dig(value, steps[at]!);
+    if (below !== undefined && below !== null) collect(below, steps, at + 1, terms);
+  }
+}
+
 function termsAt(pod: unknown, paths: string[]): PodAffinityTerm[] {
-  const down = (values: unknown[], step: string): unknown[] =>
-    values.flatMap((value): unknown => dig(value, step) ?? []);
-  return paths.flatMap((path) =>
-    path.replaceAll('.*', '').split('.').reduce(down, [pod]),
-  ) as PodAffinityTerm[];
+  const terms: PodAffinityTerm[] = [];
+  for (const path of paths) collect(pod, STEPS.get(path)!, 0, terms);
+  return terms;
 }
 
 function keysOf(term: PodAffinityTerm): { key: string; operator: string }[] {

@@ -15,6 +15,9 @@ function partsOf(image: string): { repository: string; tag: string | undefined; 
 }
 
 function rewritten(desired: string, live: string): string | undefined {
+  // Most changes are to the tag alone, which is no rewrite.
+  const ending = desired.slice(desired.lastIndexOf('/') + 1);
+  if (!live.includes('@') && !live.endsWith(ending)) return undefined;
   const [stated, stored] = [partsOf(desired), partsOf(live)];
   if (!`/${stored.repository}`.endsWith(`/${stated.repository}`)) return undefined;
   const isPinned = stated.digest === undefined && stored.digest !== undefined;

@@ -56,6 +56,7 @@ function mapPorts(spec: ServiceSpec, change: (port: ServicePort) => ServicePort)
 /** Node ports are carried over by port name, unless the write gives the number to another port. */
 function withNodePorts(spec: ServiceSpec, old: ServiceSpec, context: RuleContext): ServiceSpec {
   if (!mayHaveNodePorts(old) || isUnknown(spec.ports)) return spec;
+  if (mayHaveNodePorts(spec) && spec.ports === old.ports) return spec;
   const held = new Map(old.ports?.map((port) => [port.name, port.nodePort]));
   const stated = new Set(
     spec.ports?.map((port) => port.nodePort).filter((number) => number && !isUnknown(number)),

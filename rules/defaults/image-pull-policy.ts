@@ -1,24 +1,21 @@
 import { clause, builtInRule } from '../../src/rule-api/index.js';
 import { CONTAINER_TYPES, type } from '../shared/targets.js';
 
-const HOST = /^(?:[a-z\d](?:[a-z\d-]*[a-z\d])?(?:\.[a-z\d](?:[a-z\d-]*[a-z\d])?)*|\[[a-f\d:]+\])(?::\d+)?$/i;
-const COMPONENT = /^[a-z\d]+(?:(?:[._]|__|-+)[a-z\d]+)*$/;
+const LABEL = '[a-zA-Z\\d](?:[a-zA-Z\\d-]*[a-zA-Z\\d])?';
+const HOST = `(?:${LABEL}(?:\\.${LABEL})*|\\[[a-fA-F\\d:]+\\])(?::\\d+)?`;
+const COMPONENT = '[a-z\\d]+(?:(?:[._]|__|-+)[a-z\\d]+)*';
+const REPOSITORY = new RegExp(`^(?:${HOST}/)?${COMPONENT}(?:/${COMPONENT})*$`);
 const LATEST = /:latest(?:@(?:sha256:[a-f\d]{64}|sha384:[a-f\d]{96}|sha512:[a-f\d]{128}))?$/;
 const MAX_NAME = 255;
 
 function isRepository(name: string): boolean {
-  if (name.length > MAX_NAME) return false;
-  const [first, ...rest] = name.split('/') as [string, ...string[]];
-  return (
-    (COMPONENT.test(first) || (rest.length > 0 && HOST.test(first))) &&
-    rest.every((part) => COMPONENT.test(part))
-  );
+  return name.length <= MAX_NAME && REPOSITORY.test(name);
 }
 
 /** An image reference that does not parse counts as having no tag, not even the implicit `latest`. */
 function pullPolicy(image: unknown): string {
   if (typeof image !== 'string') return 'IfNotPresent';
-  const isBare = image.lastIndexOf(':') <= image.lastIndexOf('/');
+  const isBare = !image.includes(':', image.lastIndexOf('/') + 1);
   const name = isBare ? image : image.includes(':latest') ? image.replace(LATEST, '') : '';
   return name && isRepository(name) && !/^[a-f\d]{64}$/.test(image) ? 'Always' : 'IfNotPresent';
 }

@@ -40,11 +40,10 @@ export const statefulSetDefaults = builtInRule({
         ),
       },
     }),
-    clause({
-      on: type('apps.StatefulSetSpec', '.volumeClaimTemplates[*]'),
-      rewrite: (claim) =>
-        claim.kind === CLAIM.kind && claim.apiVersion === CLAIM.apiVersion ? claim : { ...claim, ...CLAIM },
-    }),
+    { on: type('apps.StatefulSetSpec', '.volumeClaimTemplates[*]'), defaults: CLAIM },
+    ...Object.entries(CLAIM).map(([field, value]) =>
+      clause({ on: type('apps.StatefulSetSpec', `.volumeClaimTemplates[*].${field}`), rewrite: () => value }),
+    ),
     { on: type('apps.StatefulSetSpec', '.volumeClaimTemplates[*].status'), defaults: { phase: 'Pending' } },
   ],
 });

@@ -67,16 +67,26 @@ export function parseQuantity(value: unknown): Quantity | undefined {
   return roundUp(amount(sign === '-' ? -digits : digits, exponent - fraction.length, family), NANO);
 }
 
-const THOUSANDTHS = new Map([
-  ['', 1e3],
-  ['m', 1],
-  ['k', 1e6],
-  ['M', 1e9],
-  ['G', 1e12],
-  ['Ki', 1024e3],
-  ['Mi', 2 ** 20 * 1e3],
-  ['Gi', 2 ** 30 * 1e3],
-]);
+/** The last characters of a text as one number, which is quicker to look up than a substring. */
+function suffixCode(text: string, from: number): number {
+  if (text.length - from > 2) return -1;
+  let code = 0;
+  for (let at = from; at < text.length; at++) code = code * 0x10000 + text.charCodeAt(at) + 1;
+  return code;
+}
+
+const THOUSANDTHS = new Map(
+  Object.entries({
+    '': 1e3,
+    m: 1,
+    k: 1e6,
+    M: 1e9,
+    G: 1e12,
+    Ki: 1024e3,
+    Mi: 2 ** 20 * 1e3,
+    Gi: 2 ** 30 * 1e3,
+  }).map(([suffix, factor]) => [suffixCode(suffix, 0), factor]),
+);
 
 /** A fast path that returns the amount in thousandths for the common formats, and NaN for any other. */
 function plainThousandths(value: unknown): number {
@@ -92,8 +102,9 @@ function plainThousandths(value: unknown): number {
     } else if (text[at] === '.' && divisor === 0) divisor = 1;
     else break;
   }
-  const scaledUp = at ? digits * (THOUSANDTHS.get(text.slice(at)) ?? NaN) : NaN;
-  return Number.isSafeInteger(scaledUp) && scaledUp % (divisor || 1) === 0 ? scaledUp / (divisor || 1) : NaN;
+  const scaledUp = at ? digits * (THOUSANDTHS.get(suffixCode(text, at)) ?? NaN) : NaN;
+  if (!Number.isSafeInteger(scaledUp)) return NaN;
+  return divisor === 0 ? scaledUp : scaledUp % divisor === 0 ? scaledUp / divisor : NaN;
 }
 
 /** Whether `parseQuantity` would give an amount. */

@@ -64,7 +64,7 @@ describe('which change a transition rule makes immutable', () => {
     const live = sample({ at: new Date('2024-01-01T00:00:00Z'), a: 1 });
     const report = createEngine(optionsFor(schema)).diff(sample({ a: 2 }), live, 'owned');
     expect(report.changes).toMatchObject([{ field: '.spec.a', immutable: false }]);
-    expect(report.warnings).toEqual([]);
+    expect(report.warnings.map(({ code }) => code)).toEqual(['no-last-applied']);
   });
 });
 
@@ -89,15 +89,17 @@ describe('a validation rule', () => {
     expect([{ name: 'default' }, { name: 'a' }, { generateName: 'a' }].map(named)).toEqual([0, 1, 0]);
   });
 
-  it("is in a drifted diff's warnings, even if the live value broke it too", () => {
+  it("is in the warnings of an apply's diff, even if the live value broke it too", () => {
     const engine = createEngine(optionsFor(ruled(int, { rule: 'self > 5', message: 'too small' })));
-    expect(engine.diff(sample(2), sample(1), 'owned').warnings).toEqual([
+    const warnings = (desired, live) =>
+      engine.diff(desired, live, 'client-side', { lastApplied: null }).warnings;
+    expect(warnings(sample(2), sample(1))).toEqual([
       {
         code: 'apply-refused',
         message: expect.stringContaining('.spec breaks a rule of its schema: too small'),
       },
     ]);
-    expect(engine.diff(sample(1), sample(1), 'owned').warnings).toEqual([]);
+    expect(warnings(sample(1), sample(1))).toEqual([]);
   });
 });
 

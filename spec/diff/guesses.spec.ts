@@ -61,6 +61,21 @@ describe('owned without a record of the last write', () => {
       pod({ pod: { volumes: [{ name: 'a' }] } }),
       pod({ pod: { volumes: [{ name: 'a' }, { name: 'b' }] } }),
     ],
+    ['a map', deployment(), deployment({ pod: { nodeSelector: { disk: 'ssd' } } })],
+    ['a list', deployment(), deployment({ container: { env: env('A') } })],
+    [
+      'a list, left as null',
+      deployment({ container: { env: null } }),
+      deployment({ container: { env: env('A') } }),
+    ],
+    ['a probe', deployment(), deployment({ container: { livenessProbe: { tcpSocket: { port: 80 } } } })],
+    [
+      'a field of a struct',
+      deployment({ container: { securityContext: { runAsUser: 1 } } }),
+      deployment({ container: { securityContext: { runAsUser: 1, privileged: true } } }),
+    ],
+    ['a field that has a default', deployment(), deployment({ pod: { dnsPolicy: 'Default' } })],
+    ["a Pod's requests", pod(), pod({ container: { resources: { requests: { cpu: '1' } } } })],
     ['a top-level field', secret({}), secret({ immutable: true })],
   ])('warns where %s may have been dropped', (_name, desired, live) => {
     expect(diff(desired, live, 'owned')).toMatchObject({
@@ -69,6 +84,22 @@ describe('owned without a record of the last write', () => {
     });
     for (const known of [{ lastApplied: desired }, { lastApplied: null }, OURS])
       expect(warningsOf(diff(desired, live, 'owned', known))).not.toContain('no-last-applied');
+  });
+
+  it('warns of the old item where one is renamed', () => {
+    const [desired, live] = ['A', 'B'].map((name) => deployment({ container: { env: env(name) } }));
+    expect(warningsOf(diff(desired, live, 'owned'))).toEqual(['no-last-applied']);
+  });
+
+  it('does not warn of a node port, or of requests that are the limits', () => {
+    const service = (port) =>
+      object('v1', 'Service', { spec: { type: 'NodePort', ports: [{ port: 80, ...port }] } });
+    expect(diff(service(), service({ nodePort: 30080 }), 'owned').warnings).toEqual([]);
+    const limits = { cpu: '1' };
+    const [stated, stored] = [{ limits }, { limits, requests: limits }].map((resources) =>
+      pod({ container: { resources } }),
+    );
+    expect(diff(stated, stored, 'owned').warnings).toEqual([]);
   });
 
   it("does not warn of defaults, or of what Kubernetes wrote into a server's object", () => {

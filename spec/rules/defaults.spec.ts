@@ -127,7 +127,7 @@ describe('a create', () => {
       workload('StatefulSet', {
         volumeClaimTemplates: [
           { metadata: { name: 'a' }, spec: claim().spec },
-          { ...claim(), kind: 'Other' },
+          { ...claim(), apiVersion: 'v2', kind: 'Other' },
         ],
       }),
       'spec.volumeClaimTemplates.1.kind',

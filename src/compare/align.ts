@@ -2,7 +2,7 @@ import { diffArrays } from 'diff/lib/diff/array.js';
 import { itemId, sameItem } from '../model/keys.js';
 import type { Node } from '../model/node.js';
 import { sameJson } from '../values/equal.js';
-import { byText, isObject, type Json, type Maybe } from '../values/json.js';
+import { isObject, sortedKeys, sortTexts, type Json, type Maybe } from '../values/json.js';
 import { checkPairingSize } from '../values/limits.js';
 import type { WriteContext } from '../write/context.js';
 import { comparable, comparedAs } from './comparable.js';
@@ -24,14 +24,14 @@ export function fingerprint(place: Node, stored: Maybe, context: WriteContext): 
   if (value === undefined) return '';
   if (Array.isArray(value)) {
     const items = value.map((item, index) => fingerprint(node.itemFor(item, index), item, context));
-    return `[${(isUnordered(node) ? items.sort(byText) : items).join()}]`;
+    return `[${(isUnordered(node) ? sortTexts(items) : items).join()}]`;
   }
   if (!isObject(value)) {
     const meaning = node.codec?.accepts(value) ? `~${node.codec.meaning(value)}` : value;
     return typeof meaning === 'string' ? `${meaning.length}"${meaning}` : String(meaning);
   }
   let text = '{';
-  for (const key of Object.keys(value).sort(byText)) {
+  for (const key of sortedKeys(value)) {
     const print = fingerprint(node.member(key), value[key], context);
     if (print) text += `${key.length}:${key}${print},`;
   }
@@ -46,9 +46,9 @@ class Aligner {
   readonly pairs: Alignment;
   private readonly taken: boolean[];
 
-  constructor(liveLength: number, nextLength: number) {
-    this.pairs = new Array<number>(nextLength).fill(-1);
-    this.taken = new Array<boolean>(liveLength).fill(false);
+  constructor(live: Json[], next: Json[]) {
+    this.pairs = next.map(() => -1);
+    this.taken = live.map(() => false);
   }
 
   pair(live: number, next: number): void {
@@ -115,7 +115,9 @@ function repeats(ids: string[]): boolean {
 }
 
 export function align(list: Node, live: Json[], next: Json[], context: WriteContext): Alignment {
-  const aligner = new Aligner(live.length, next.length);
+  if (live.length === 1 && next.length === 1 && (!list.keys || sameItem(list, live[0]!, next[0]!)))
+    return [0];
+  const aligner = new Aligner(live, next);
   let start = 0;
   let [liveEnd, nextEnd] = [live.length, next.length];
   for (; start < liveEnd && start < nextEnd && sameJson(live[start], next[start]); start++)

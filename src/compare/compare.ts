@@ -1,6 +1,6 @@
 import { keyValue } from '../model/keys.js';
 import type { Node } from '../model/node.js';
-import { byText, countKeys, isObject, ownValue, type Json, type JsonObject } from '../values/json.js';
+import { countKeys, isObject, ownValue, sortTexts, type Json, type JsonObject } from '../values/json.js';
 import { checkChangeCount } from '../values/limits.js';
 import { isUnknown, PENDING } from '../values/unknown.js';
 import type { WriteContext } from '../write/context.js';
@@ -71,8 +71,7 @@ class Comparison {
       if (held !== next[key]) keys.push(key);
     }
     if (countKeys(live) > shared) for (const key in live) if (!Object.hasOwn(next, key)) keys.push(key);
-    if (keys.length > 1) keys.sort(byText);
-    for (const key of keys) this.compare(memberPlace(place, key));
+    for (const key of sortTexts(keys)) this.compare(memberPlace(place, key));
   }
 
   private compareLists(place: Place, live: Json[], next: Json[]): void {
@@ -83,22 +82,22 @@ class Comparison {
       return;
     }
     const pairs = this.pairer?.(place) ?? align(node, live, next, this.context);
-    const successors = new Array<number>(live.length).fill(-1);
+    const successors = live.map(() => -1);
     let furthest = -1;
     let moved = false;
-    pairs.forEach((from, to) => {
-      if (from < 0) return;
+    for (let to = 0; to < pairs.length; to++) {
+      const from = pairs[to]!;
+      if (from < 0) continue;
       successors[from] = to;
       if (from < furthest) moved = true;
       else furthest = from;
-    });
+    }
     if (moved && (this.raw || !isUnordered(node))) this.findings.push({ op: 'move', place });
-    successors.forEach((to, from) => {
+    for (let from = 0; from < live.length; from++) {
+      const to = successors[from]!;
       if (to < 0 || live[from] !== next[to]) this.compare(itemPlace(place, from, to));
-    });
-    pairs.forEach((from, to) => {
-      if (from < 0) this.compare(itemPlace(place, -1, to));
-    });
+    }
+    for (let to = 0; to < pairs.length; to++) if (pairs[to]! < 0) this.compare(itemPlace(place, -1, to));
   }
 }
 

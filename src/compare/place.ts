@@ -1,7 +1,8 @@
 import { stepOf } from '../model/keys.js';
 import type { Node } from '../model/node.js';
+import type { Transition } from '../rule-api/context.js';
 import type { Difference } from '../types.js';
-import { byText, isObject, member, type Json, type Maybe } from '../values/json.js';
+import { isObject, member, sortTexts, type Json, type Maybe } from '../values/json.js';
 import type { ListItem } from '../values/path-pattern.js';
 import type { Path, Step } from '../values/path.js';
 
@@ -18,6 +19,8 @@ export interface Place {
    */
   readonly from: number;
   readonly to: number;
+  /** What `immutable` rules see of this place, once one has run here. */
+  transition: Transition<Json> | undefined;
 }
 
 /** One difference between the two objects, before it is described as a `Change`. */
@@ -27,7 +30,7 @@ export interface Finding {
 }
 
 export function rootPlace(node: Node, live: Maybe, next: Maybe): Place {
-  return { parent: undefined, step: '', node, live, next, from: -1, to: -1 };
+  return { parent: undefined, step: '', node, live, next, from: -1, to: -1, transition: undefined };
 }
 
 export function memberPlace(parent: Place, key: string): Place {
@@ -40,6 +43,7 @@ export function memberPlace(parent: Place, key: string): Place {
     next: isObject(next) ? member(next, key) : undefined,
     from: -1,
     to: -1,
+    transition: undefined,
   };
 }
 
@@ -47,7 +51,8 @@ export function memberPlace(parent: Place, key: string): Place {
 export function itemPlace(parent: Place, from: number, to: number): Place {
   const live = from < 0 ? undefined : (parent.live as Json[])[from];
   const next = to < 0 ? undefined : (parent.next as Json[])[to];
-  const [item, index] = from < 0 ? [next ?? null, to] : [live ?? null, from];
+  const item = (from < 0 ? next : live) ?? null;
+  const index = from < 0 ? to : from;
   return {
     parent,
     step: stepOf(parent.node, item, index),
@@ -56,14 +61,15 @@ export function itemPlace(parent: Place, from: number, to: number): Place {
     next,
     from,
     to,
+    transition: undefined,
   };
 }
 
 /** The places from the root down to this one. */
 export function trailOf(place: Place): Place[] {
-  const trail: Place[] = [];
-  for (let at: Place | undefined = place; at; at = at.parent) trail.push(at);
-  return trail.reverse();
+  const trail = place.parent ? trailOf(place.parent) : [];
+  trail.push(place);
+  return trail;
 }
 
 export function pathOf(place: Place): Path {
@@ -84,14 +90,12 @@ export function partsOf({ op, place }: Finding): Finding[] {
   }
   if (!isObject(value)) return [];
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  return keys.sort(byText).map((key) => ({ op, place: memberPlace(place, key) }));
+  return sortTexts(keys).map((key) => ({ op, place: memberPlace(place, key) }));
 }
 
 /** The list item at a place, before and after the write, where it exists. It is empty for an object's field. */
 export function listItemsOf({ live, next, from, to }: Place): ListItem[] {
-  const sides = [
-    { item: live ?? null, index: from },
-    { item: next ?? null, index: to },
-  ];
-  return sides.filter(({ index }) => index >= 0);
+  const items: ListItem[] = from < 0 ? [] : [{ item: live ?? null, index: from }];
+  if (to >= 0) items.push({ item: next ?? null, index: to });
+  return items;
 }

@@ -1,5 +1,5 @@
 // Scores the similarity of items in a list without keys, so that an edited item is compared with its old version.
-import { isObject, type Json } from '../values/json.js';
+import { isObject, sortedKeys, type Json } from '../values/json.js';
 
 /** Two items that score below this are reported as a removal and an addition, rather than as an edit. */
 const LEAST_SIMILARITY = 0.3;
@@ -33,7 +33,7 @@ function addLeaves(value: Json, place: string, features: Features): Features {
   if (features.size >= MOST_FEATURES) return features;
   if (Array.isArray(value)) for (const item of value) addLeaves(item, place, features);
   else if (isObject(value))
-    for (const key of Object.keys(value).sort()) addLeaves(value[key] ?? null, `${place}.${key}`, features);
+    for (const key of sortedKeys(value)) addLeaves(value[key] ?? null, `${place}.${key}`, features);
   else if (value !== null) features.set(`${place}=${value}`, place === '.name' ? 10 : 1);
   return features;
 }

@@ -1,10 +1,10 @@
-import { itemId, itemsById, stepOf } from '../model/keys.js';
+import { itemId, stepOf } from '../model/keys.js';
 import type { Node } from '../model/node.js';
 import { MISREAD_DOT } from '../schema/plain-json.js';
 import { sortedJson } from '../values/equal.js';
 import { DriftError } from '../values/errors.js';
 import { isEmpty, isObject, unicodeEscape, type Json, type Maybe } from '../values/json.js';
-import { jsonText, parseJson } from '../values/large-integers.js';
+import { isSimpleText, jsonText, parseJson } from '../values/large-integers.js';
 import { isPlainJson, MAX_DEPTH } from '../values/limits.js';
 import type { Step } from '../values/path.js';
 
@@ -29,13 +29,24 @@ export function goEscaped(json: string): string {
 /** Kubernetes writes backspace and form feed in `fieldsV1` keys as Unicode escapes. */
 const LONG_ESCAPES: Record<string, string> = { '\\b': '\\u0008', '\\f': '\\u000c' };
 
+/** JSON text as it stands in a key of `fieldsV1`. */
+function keyEscaped(json: string): string {
+  if (!/[<>&\\\u2028\u2029]/.test(json)) return json;
+  return goEscaped(json).replace(/\\./g, (escape) => LONG_ESCAPES[escape] ?? escape);
+}
+
+function keyText(value: Json): string {
+  return isSimpleText(value) ? `"${value}"` : keyEscaped(jsonText(value));
+}
+
 export function fieldsKey(step: Step): string {
   if (typeof step === 'string') return `f:${step}`;
   if (typeof step === 'number') return `i:${step}`;
+  if ('value' in step) return `v:${keyEscaped(sortedJson(step.value))}`;
+  let keys = '';
   // A step's keys are sorted already.
-  const text = 'key' in step ? `k:${jsonText(step.key)}` : `v:${sortedJson(step.value)}`;
-  if (!/[<>&\\\u2028\u2029]/.test(text)) return text;
-  return goEscaped(text).replace(/\\./g, (escape) => LONG_ESCAPES[escape] ?? escape);
+  for (const name in step.key) keys += `${keys && ','}${keyText(name)}:${keyText(step.key[name]!)}`;
+  return `k:{${keys}}`;
 }
 
 /** The same as `fieldsKey`, but it reuses the precomputed key of a field that the schema declares. */
@@ -131,19 +142,21 @@ export function appliedFields(node: Node, value: Maybe, self = !node.isDeclared)
   if (value === null || isLeaf(node, value)) return {};
   let children: FieldSet | undefined;
   if (Array.isArray(value)) {
-    for (const items of itemsById(node, value).values()) {
-      (children ??= {})[itemKey(node, items[0]!)] =
-        (items.length === 1 && appliedFields(node.item, items[0], true)) || {};
+    for (const item of value) {
+      const key = itemKey(node, item);
+      children ??= self ? { '.': {} } : {};
+      // Items with the same key are owned as one value.
+      children[key] = (!Object.hasOwn(children, key) && appliedFields(node.item, item, true)) || {};
     }
   } else if (isObject(value)) {
     if (isEmpty(value)) return {};
     for (const key in value) {
       const child = node.member(key);
       const owned = appliedFields(child, value[key]);
-      if (owned) (children ??= {})[keyOfMember(child, key)] = owned;
+      if (owned) (children ??= self ? { '.': {} } : {})[keyOfMember(child, key)] = owned;
     }
   }
-  return joinFields(self, children);
+  return children ?? joinFields(self, undefined);
 }
 
 export function uniteFields(a: FieldSet | undefined, b: FieldSet | undefined): FieldSet | undefined {

@@ -20,7 +20,10 @@ function entryOf(
   fieldsV1: FieldSet,
   time?: Entry['time'],
 ): Entry {
-  return { manager, operation, apiVersion, ...(time && { time }), fieldsType: 'FieldsV1', fieldsV1 };
+  const fieldsType = 'FieldsV1';
+  return time
+    ? { manager, operation, apiVersion, time, fieldsType, fieldsV1 }
+    : { manager, operation, apiVersion, fieldsType, fieldsV1 };
 }
 
 /** The JSON form of an empty Go struct. `live` shows which nil fields this release serializes as `null`. */
@@ -74,12 +77,14 @@ function removeOwnership(
   after: JsonObject,
   taken: FieldSet | undefined,
 ): Entry[] {
-  return entries.flatMap((entry) => {
+  const left: Entry[] = [];
+  for (const entry of entries) {
     const view = viewFor(model, kind, entry, before, after);
     const lost = view ? uniteFields(touchedFields(...view), removedFields(...view)) : taken;
     const fieldsV1 = subtractFields(entry.fieldsV1, lost);
-    return fieldsV1 ? [{ ...entry, fieldsV1 }] : [];
-  });
+    if (fieldsV1) left.push(fieldsV1 === entry.fieldsV1 ? entry : { ...entry, fieldsV1 });
+  }
+  return left;
 }
 
 /**

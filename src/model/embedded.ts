@@ -6,7 +6,7 @@ import type { Node } from './node.js';
  * The schema nodes that describe a value: its own first, then those from the kind of any embedded object that contains
  * it.
  */
-export type View = Node[];
+export type View = readonly Node[];
 
 /**
  * The root nodes of the kind that an embedded object names, looked up both in its own API version and in the core
@@ -22,6 +22,7 @@ export function kindsOf(model: Model, { apiVersion, kind }: JsonObject): Node[] 
 
 /** Adds the schema of the kind that the value names, if the value may be an embedded object. */
 export function withEmbedded(model: Model, view: View, value: Maybe): View {
-  const kinds = view[0]!.mayEmbed && isObject(value) ? kindsOf(model, value) : [];
+  if (!view[0]!.mayEmbed || !isObject(value) || !Object.hasOwn(value, 'kind')) return view;
+  const kinds = kindsOf(model, value);
   return kinds.length ? [...new Set([...view, ...kinds])] : view;
 }

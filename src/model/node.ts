@@ -2,7 +2,7 @@ import type { Clause, Codec, Comparison, Effect, Gate, Rule } from '../rule-api/
 import type { Schema } from '../schema/model.js';
 import { ANYTHING, flatten, propertyOf, refOf, type Resolver } from '../schema/resolve.js';
 import { isObject, type Json, type Maybe } from '../values/json.js';
-import { nextKeys, type ListItem } from '../values/path-pattern.js';
+import { advance, nextKeys, type ListItem } from '../values/path-pattern.js';
 import type { Step } from '../values/path.js';
 import { checksAmong, descend, keepBits, selectsSome, type Binding, type RuleIndex } from './bindings.js';
 import { decodingOf, shapeOf, type Shape } from './decoding.js';
@@ -93,6 +93,12 @@ export class Node {
   readonly rewriters: readonly Binding[];
   readonly checks: readonly Binding[];
   readonly immutables: readonly Binding[];
+  readonly preparers: readonly Binding[];
+  readonly ignorers: readonly Binding[];
+  /** The view of a value that only this node describes, as most are. */
+  readonly alone: readonly Node[] = [this];
+  /** The bindings whose paths select only some items or keys here. */
+  private readonly selectors: readonly Binding[];
   /** A cache of the nodes for such items and keys, keyed by the bindings that match them. */
   private selected: Map<string, Node> | undefined = undefined;
 
@@ -138,7 +144,8 @@ export class Node {
     ];
     this.here = bindings.filter(({ pattern, matched }) => matched === pattern.length);
     this.below = bindings.filter(({ pattern, matched }) => matched < pattern.length);
-    this.selects = this.below.some(selectsSome);
+    this.selectors = this.below.filter(selectsSome);
+    this.selects = this.selectors.length > 0;
     this.comparison = this.here.reduce(
       (all, { clause }) => (clause.compare ? { ...all, ...clause.compare } : all),
       NO_COMPARISON,
@@ -163,6 +170,8 @@ export class Node {
     this.rewriters = this.here.filter(({ clause }) => clause.rewrite);
     this.checks = checksAmong(this.here);
     this.immutables = this.here.filter(({ clause }) => clause.immutable);
+    this.preparers = this.here.filter(({ clause }) => clause.prepare);
+    this.ignorers = this.here.filter(({ clause }) => clause.ignore);
   }
 
   /** The effect of the last clause here that has it. Clauses on a kind come after those on a type. */
@@ -205,11 +214,13 @@ export class Node {
   }
 
   private selectedChild(step: Step, listItem?: ListItem): Node | undefined {
-    const reaching = this.below.map(
-      (binding) => selectsSome(binding) && descend([binding], step, listItem)[0]?.matched,
-    );
-    if (!reaching.some(Boolean)) return undefined;
-    const id = `${!listItem} ${reaching.join()}`;
+    let id = '';
+    for (let at = 0; at < this.selectors.length; at++) {
+      const { pattern, matched } = this.selectors[at]!;
+      const next = advance(pattern, matched, step, listItem);
+      if (next >= 0) id += `${listItem ? 'item' : 'key'} ${at} ${next},`;
+    }
+    if (id === '') return undefined;
     let node = (this.selected ??= new Map()).get(id);
     if (!node) {
       const { source, role } = listItem ? this.item : this.members.rest;

@@ -8,8 +8,8 @@ import { Node, Scope } from './node.js';
 /**
  * The kind's root node and, if some fields had a secret wrapper, an extra root that only marks those fields as secret.
  */
-export function rootViewOf(kind: Kind, fields: readonly string[] = []): View {
-  if (fields.length === 0) return [kind.root];
+export function rootViewOf(kind: Kind, fields: readonly string[] | undefined): View {
+  if (!fields?.length) return kind.root.alone;
   const rules = new RuleIndex([
     defineRule({
       id: 'wrapped-secrets',

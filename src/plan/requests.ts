@@ -20,7 +20,7 @@ export function serialize(body: unknown): string {
 
 /** Escapes text so that it stays a single segment of a URL path, whatever characters it contains. */
 function segment(text: string): string {
-  return encodeURIComponent(text.replace(/[\ud800-\udfff]/gu, '\ufffd'));
+  return /^[\w.-]*$/.test(text) ? text : encodeURIComponent(text.replace(/[\ud800-\udfff]/gu, '\ufffd'));
 }
 
 /** Explains why an object's URL cannot be built, or returns undefined if it can. */
@@ -32,9 +32,9 @@ export function whyNoUrl({ kind, resource }: Pair): { problem: string; remedy: s
     };
   }
   // HTTP clients resolve the segments `.` and `..`, which would change the path.
-  const parts = [...resource.apiVersion.split('/'), kind.plural, resource.name, resource.namespace ?? '-'];
-  if (parts.every((part) => part && part !== '.' && part !== '..') && !resource.name.includes('/'))
-    return undefined;
+  const { apiVersion, namespace = '-', name } = resource;
+  const hasBadSegment = /\/\.{0,2}\//.test(`/${apiVersion}/${kind.plural}/${name}/`);
+  if (!hasBadSegment && !/^\.{0,2}$/.test(namespace) && !name.includes('/')) return undefined;
   return {
     problem: 'its name or namespace is missing, or cannot be part of a URL',
     remedy: 'State a valid metadata.name.',
@@ -42,8 +42,9 @@ export function whyNoUrl({ kind, resource }: Pair): { problem: string; remedy: s
 }
 
 function collectionOf({ kind, resource: { apiVersion, namespace } }: Pair): string {
-  const scope = namespace === undefined ? [] : ['namespaces', namespace];
-  return `/${[kind.group ? 'apis' : 'api', ...apiVersion.split('/'), ...scope, kind.plural!].map(segment).join('/')}`;
+  const scope = namespace === undefined ? '' : `/namespaces/${segment(namespace)}`;
+  const version = /^[\w./-]*$/.test(apiVersion) ? apiVersion : apiVersion.split('/').map(segment).join('/');
+  return `/${kind.group ? 'apis' : 'api'}/${version}${scope}/${segment(kind.plural!)}`;
 }
 
 function pathOf(pair: Pair): string {
@@ -68,7 +69,10 @@ export function applyRequest(
   guards: { uid?: string; resourceVersion?: string },
 ): PlanRequest {
   const { desired } = pair;
-  const manifest = withMember(desired, ['metadata'], { ...(desired.metadata as JsonObject), ...guards });
+  const metadata = { ...(desired.metadata as JsonObject) };
+  if (guards.uid !== undefined) metadata.uid = guards.uid;
+  if (guards.resourceVersion !== undefined) metadata.resourceVersion = guards.resourceVersion;
+  const manifest = withMember(desired, ['metadata'], metadata);
   return {
     method: 'PATCH',
     path: `${pathOf(pair)}?fieldManager=${segment(manager)}${force ? '&force=true' : ''}`,

@@ -16,11 +16,12 @@ import { dig, isEmpty } from '../values/json.js';
 
 /** The part of the path to a place that `managedFields` can name: from below the root to the first atomic value. */
 function ownable(place: Place): Place[] {
-  const trail = trailOf(place);
-  const atomic = trail.findIndex(
-    ({ node, live }) => typeof live === 'object' && live !== null && isLeaf(node, live),
-  );
-  return trail.slice(1, atomic < 0 ? undefined : atomic + 1);
+  const trail: Place[] = [];
+  for (const at of trailOf(place)) {
+    if (at.parent) trail.push(at);
+    if (typeof at.live === 'object' && at.live !== null && isLeaf(at.node, at.live)) break;
+  }
+  return trail;
 }
 
 /** Up to this many entries or lookups, a scan is faster than building an index. */

@@ -78,8 +78,11 @@ function buildReport(
   options: DiffOptions,
   isPlainJson: boolean,
 ): DiffResult {
-  // Skip the checks for a plan, which runs all of them on its prediction, unless the manifest has an unknown value.
-  const isChecked = !engine.planning || (isPlainJson && holdsUnknown(pair.desired));
+  // The two apply modes say whether the server would refuse the apply. A plan checks its prediction instead, unless it
+  // waits for an unknown value.
+  const isChecked = engine.planning
+    ? mode !== 'strict' && isPlainJson && holdsUnknown(pair.desired)
+    : mode === 'ssa-merge' || mode === 'client-side';
   const compared = options.takeOver
     ? findChanges(engine.model, ...afterTakeOver(engine.model, pair, mode, options), isPlainJson, isChecked)
     : findChanges(engine.model, pair, mode, options, isPlainJson, isChecked);

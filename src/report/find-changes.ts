@@ -22,7 +22,7 @@ export interface ComparedWrite {
 
 /**
  * Simulates the mode's write, and compares the result with the live object. With `isChecked`, the `check` rules run on
- * the changed values, except in `strict`.
+ * the changed values.
  */
 export function findChanges(
   model: Model,
@@ -30,7 +30,7 @@ export function findChanges(
   mode: Mode,
   options: DiffOptions,
   isPlainJson: boolean,
-  isChecked = true,
+  isChecked = false,
 ): ComparedWrite {
   const settings = DIFF[mode];
   const write = simulateWrite(model, pair, { mode, options, settings, isPlainJson, checks: 'none' });
@@ -42,7 +42,7 @@ export function findChanges(
       ? []
       : findingsOf(root, context);
   // A write that only respells values has nothing new to refuse.
-  if (findings.length && isChecked && mode !== 'strict') runChecks(context, before, after, true);
+  if (findings.length && isChecked) runChecks(context, before, after, true);
   if (!before) return { write, root, findings };
 
   // If the server would refuse the PUT, `strict` compares with a newly created object instead, because admission may

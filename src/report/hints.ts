@@ -1,9 +1,10 @@
 // Extra facts that `formatReport` needs and cannot derive from the changes. They are computed only for a drifted
 // object.
-import { memberPlace, type Place } from '../compare/place.js';
+import { itemPlace, memberPlace, type Place } from '../compare/place.js';
 import type { Node } from '../model/node.js';
 import { MASKED, type Change, type ReportHints } from '../types.js';
 import { isEmpty, isObject, member, type Json, type JsonObject, type Maybe } from '../values/json.js';
+import { jsonText } from '../values/large-integers.js';
 import { isWithin } from '../values/path.js';
 import type { WriteContext } from '../write/context.js';
 import type { Secrets } from './secrets.js';
@@ -15,7 +16,7 @@ const FLAG = /^(?:-\w|--[\w.-]{1,60})$/;
 
 /** Returns the value if it is short enough for a `context`. A long list is truncated, and ends in `…`. */
 function shortened(value: Json): Maybe {
-  const fits = (each: Json): boolean => JSON.stringify(each).length <= LONGEST_MEMBER;
+  const fits = (each: Json): boolean => jsonText(each).length <= LONGEST_MEMBER;
   if (fits(value)) return value;
   const start = Array.isArray(value) ? [...value.slice(0, 4), '…'] : value;
   return fits(start) ? start : undefined;
@@ -23,7 +24,7 @@ function shortened(value: Json): Maybe {
 
 /** Builds a change's `context`: the fields that identify the enclosing items in lists without keys. */
 export class ItemContexts {
-  private readonly known = new Map<Place, [string, Json][]>();
+  private known: Map<Place, [string, Json][]> | undefined = undefined;
 
   constructor(
     private readonly context: WriteContext,
@@ -45,25 +46,19 @@ export class ItemContexts {
     if (typeof live !== 'string' || live.startsWith('-') || from < 1) return undefined;
     const flag = (parent!.live as Json[])[from - 1];
     if (typeof flag !== 'string' || !FLAG.test(flag)) return undefined;
-    const item = {
-      parent,
-      step: from - 1,
-      node: parent!.node.itemFor(flag, from - 1),
-      live: flag,
-      next: flag,
-    };
-    return this.secrets.at({ ...item, from: from - 1, to: -1 }).show(flag) === flag
+    return this.secrets.at(itemPlace(parent!, from - 1, -1)).show(flag) === flag
       ? [['flag', flag]]
       : undefined;
   }
 
   private identityOf(item: Place): [string, Json][] {
-    let members = this.known.get(item);
+    let members = (this.known ??= new Map()).get(item);
     if (members) return members;
     this.known.set(item, (members = []));
     if (!isObject(item.live)) return members;
+    const names = Object.keys(item.live);
     for (const name of this.context.model.knowledge.identifyingFields) {
-      const value = member(item.live, name);
+      const value = names.includes(name) ? item.live[name] : undefined;
       if (value === undefined || isEmpty(value)) continue;
       this.context.requirePlain(value);
       const shown = shortened(this.secrets.at(memberPlace(item, name)).show(value));

@@ -19,7 +19,7 @@ export interface Fault {
 const DISTINCTIVE_LENGTH = 6;
 /** Custom resources differ most in their first levels, such as directly below `spec`. */
 const CROWDED_DEPTH = 2;
-/** No slip is looked for past this many steps, since each step searches the schema anew. */
+/** A longer path is not checked. Any run of its words may be one key, so the search would take cubic time. */
 const MAX_STEPS = 32;
 
 const sortedLetters = (word: string): string => [...word].sort().join('');
@@ -84,7 +84,7 @@ export function faultOfField(
     return {
       message: `An ignore rule names the field ${field}, in a syntax that is not known. Write it as a change's field, such as .metadata.labels.example.com/id or .spec.containers[*].image.`,
     };
-  if (nodesAt(root, pattern).length > 0) return undefined;
+  if (pattern.length > MAX_STEPS || nodesAt(root, pattern).length > 0) return undefined;
   const message = `An ignore rule names the field ${field}, which the schema of ${apiVersion} ${kind} does not have. Check its spelling.`;
   if (named !== undefined || !fitsStandardMetadata(model, pattern)) return { message };
   // A rule without a kind may be about any other kind. It is taken to be about this one only if it very nearly fits.
@@ -100,7 +100,7 @@ interface Slip {
 
 /** The small change that makes a pattern fit the schema, if there is one. */
 function slipIn(pattern: PathPattern, root: Node): Slip | undefined {
-  for (let at = 0; at < Math.min(pattern.length, MAX_STEPS); at++) {
+  for (let at = 0; at < pattern.length; at++) {
     const slips = nodesAt(root, pattern.slice(0, at)).flatMap((parent) => slipsAt(pattern, at, parent));
     const slip = slips.find(({ mended }) => nodesAt(root, mended).length > 0);
     if (slip) return slip;

@@ -25,10 +25,10 @@ export function ignoresFor(
   findings?: readonly Finding[],
 ): Ignore[] {
   const { kind, resource, liveUnknown } = context.pair;
+  if (engine.ignore.length === 0 && !options.ignore && kind.root.ignorers.length === 0) return [];
   const lists: (readonly IgnoreRule[])[] = [engine.ignore, options.ignore ?? []];
   let forRules: IgnoreContext | undefined;
-  for (const { rule, clause } of kind.root.here) {
-    if (!clause.ignore || liveUnknown) continue;
+  for (const { rule, clause } of liveUnknown ? [] : kind.root.ignorers) {
     forRules ??= {
       get lastApplied() {
         return lastAppliedOf(options, context);
@@ -41,7 +41,7 @@ export function ignoresFor(
       unownedAdditions: () => unownedFields(findings ?? [], context),
       ...context.forRules,
     };
-    const fields = runRule(context, rule, clause.ignore, forRules);
+    const fields = runRule(context, rule, clause.ignore!, forRules);
     if (Array.isArray(fields)) lists.push(fields.map((field) => ({ field })));
   }
   return lists.flatMap((rules) => engine.ignoreRules.select(rules, resource, kind));

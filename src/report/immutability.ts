@@ -1,32 +1,26 @@
 import { pathOf, type Finding, type Place } from '../compare/place.js';
 import type { Node } from '../model/node.js';
 import type { Transition } from '../rule-api/context.js';
-import type { Json, JsonObject } from '../values/json.js';
+import type { Json, JsonObject, Writable } from '../values/json.js';
 import { requirePlainForCel } from '../write/check.js';
 import type { WriteContext } from '../write/context.js';
 import { isGatedOff } from '../write/defaults.js';
 import { runRule } from '../write/run-rule.js';
 
-/** Keyed by `Place`, so an entry lasts no longer than one diff. */
-const transitions = new WeakMap<Place, Transition<Json>>();
-
-function transitionAt(place: Place, root: Place, context: WriteContext): Transition<Json> {
-  let transition = transitions.get(place);
-  if (!transition) {
-    requirePlainForCel(context, place.node, place.next, place.live);
-    transition = {
-      before: place.live,
-      after: place.next,
-      schema: place.node.schema,
-      path: [],
-      op: 'replace',
-      live: root.live as JsonObject,
-      next: root.next as JsonObject,
-      since: context.model.since,
-    };
-    transitions.set(place, transition);
-  }
-  return transition;
+/** The changes below one place share its transition, so that a rule can remember what it has worked out for it. */
+function transitionAt(place: Place, root: Place, context: WriteContext): Writable<Transition<Json>> {
+  if (place.transition) return place.transition;
+  requirePlainForCel(context, place.node, place.next, place.live);
+  return (place.transition = {
+    before: place.live,
+    after: place.next,
+    schema: place.node.schema,
+    path: [],
+    op: 'replace',
+    live: root.live as JsonObject,
+    next: root.next as JsonObject,
+    since: context.model.since,
+  });
 }
 
 /** Whether an `immutable` rule, at the finding's field or an enclosing one, says that the server refuses the change. */
@@ -39,8 +33,9 @@ export function isImmutable({ op, place }: Finding, root: Place, context: WriteC
     for (const { rule, clause } of at.node.immutables) {
       const { immutable } = clause;
       if (immutable === true) return true;
-      const path = depth ? pathOf(place).slice(-depth) : [];
-      const change = Object.assign(transitionAt(at, root, context), { path, op });
+      const change = transitionAt(at, root, context);
+      change.path = depth ? pathOf(place).slice(-depth) : [];
+      change.op = op;
       if (runRule(context, rule, immutable!, change)) return true;
     }
   }

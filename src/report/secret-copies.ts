@@ -21,7 +21,8 @@ export class SecretCopies {
   /** Gathers the secret values that a write involves. It returns null if there are none. */
   static of({ model, kind, pair, desired, live, log }: WriteContext): SecretCopies | null {
     const { secretTexts } = model.knowledge;
-    const texts = secretTexts(kind.kind, desired).concat(live ? secretTexts(kind.kind, live) : []);
+    const texts = secretTexts(kind.kind, desired);
+    if (live) for (const text of secretTexts(kind.kind, live)) texts.push(text);
     if (texts.length === 0 && !pair.wrapped && !log.secretValues) return null;
     mapScalars([pair.wrapped?.map(({ value }) => value ?? null) ?? [], log.secretValues ?? []], (scalar) => {
       if (typeof scalar === 'string' && !isUnknown(scalar)) texts.push(scalar);

@@ -4,7 +4,7 @@ import { itemsById, stepOf } from '../model/keys.js';
 import type { Node } from '../model/node.js';
 import { hidesKeys, rootViewOf } from '../model/secret-paths.js';
 import { MASKED } from '../types.js';
-import { byText, isObject, put, type Json, type JsonObject, type Maybe } from '../values/json.js';
+import { isObject, put, sortedKeys, type Json, type JsonObject, type Maybe } from '../values/json.js';
 import type { ListItem } from '../values/path-pattern.js';
 import type { Path, Step } from '../values/path.js';
 import { isWrappedSecret } from '../values/pulumi.js';
@@ -20,6 +20,9 @@ export interface Shown {
   showOrder(list: Json[]): Json;
 }
 
+const NO_VIEW: View = [];
+const NO_ITEMS: ListItem[] = [];
+
 /** Copies values for a report: with sorted keys, and with secret values masked unless revealed. */
 export class Secrets {
   private root: Place | undefined;
@@ -34,28 +37,28 @@ export class Secrets {
 
   at(place: Place): Shown {
     const path: Path = [];
-    let view: View = [];
+    let view = NO_VIEW;
     let secret = false;
     let isOpaque = false;
     const trail = trailOf(place);
     this.root = trail[0];
     for (const at of trail) {
       const { parent, step, node } = at;
-      const wasMisspelt = isMisspelt(view);
+      const above = view;
       if (parent) {
         const isSimple =
           typeof step === 'string' && view.length === 1 && !parent.node.mayEmbed && view[0] === parent.node;
         view = isSimple
-          ? [node]
+          ? node.alone
           : this.below(
               this.withEmbedded(this.withEmbedded(view, parent.live), parent.next),
               step,
               listItemsOf(at),
             );
         path.push(isOpaque ? MASKED : this.step(view, step, secret));
-      } else view = this.rootViewFor(place).with(0, node);
+      } else view = startingAt(node, this.rootViewFor(place));
       secret ||= this.hides(view);
-      isOpaque ||= secret && (hidesKeys(view) || wasMisspelt);
+      isOpaque ||= secret && (hidesKeys(view) || isMisspelt(above));
     }
     // If either side is recognizably secret, assume that the other side is too.
     secret ||= this.holdsSecret(place.live) || this.holdsSecret(place.next);
@@ -79,7 +82,7 @@ export class Secrets {
 
   /** Masks the path of a conflict, for which no values are available. */
   path(root: Node, path: Path): Path {
-    let view = this.context.rootView.with(0, root);
+    let view = startingAt(root, this.context.rootView);
     let secret = false;
     return path.map((step) => {
       const shown = this.step((view = this.below(view, step, itemNamedBy(step))), step, secret);
@@ -97,10 +100,10 @@ export class Secrets {
   }
 
   private hides(view: View): boolean {
-    return (
-      !this.revealed &&
-      view.some((node) => node.secret || (node.name === 'annotations' && this.embedsSecret()))
-    );
+    if (this.revealed) return false;
+    for (const node of view)
+      if (node.secret || (node.name === 'annotations' && this.embedsSecret())) return true;
+    return false;
   }
 
   /** Whether either object embeds a secret object. If so, tools may have copied its values into the annotations. */
@@ -126,10 +129,10 @@ export class Secrets {
   }
 
   /** The schema nodes of a field or a list item. A rule that selects the item on either side applies to both sides. */
-  private below(view: View, step: Step, items: ListItem[] = []): View {
+  private below(view: View, step: Step, items: ListItem[] = NO_ITEMS): View {
     if (typeof step === 'string')
-      return view.length === 1 ? [view[0]!.member(step)] : view.map((node) => node.member(step));
-    if (view.length === 1 && items.length > 0 && !view[0]!.selects) return [view[0]!.item];
+      return view.length === 1 ? view[0]!.member(step).alone : view.map((node) => node.member(step));
+    if (view.length === 1 && items.length > 0 && !view[0]!.selects) return view[0]!.item.alone;
     return [...new Set(view.flatMap((node) => items.map(({ item, index }) => node.itemFor(item, index))))];
   }
 
@@ -151,17 +154,19 @@ export class Secrets {
       return value.map((item, index) => this.copy(this.below(view, index, [{ item, index }]), item, hidden));
     const inner = this.withEmbedded(view, value);
     const copy: JsonObject = {};
-    for (const key of Object.keys(value).sort(byText)) {
+    const hidesAll = isMisspelt(view);
+    for (const key of sortedKeys(value)) {
       const child = value[key];
       if (child !== undefined)
-        put(
-          copy,
-          isUnknown(key) ? UNKNOWN : key,
-          this.copy(this.below(inner, key), child, hidden, isMisspelt(view)),
-        );
+        put(copy, isUnknown(key) ? UNKNOWN : key, this.copy(this.below(inner, key), child, hidden, hidesAll));
     }
     return copy;
   }
+}
+
+/** The view of the whole object, with `root` in place of its kind's node. */
+function startingAt(root: Node, view: View): View {
+  return view.length === 1 ? root.alone : view.with(0, root);
 }
 
 /** A secret field that is not in the schema, such as the misspelling `stringdata`, is treated as a map of strings. */

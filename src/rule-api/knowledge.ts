@@ -41,6 +41,8 @@ export interface Knowledge {
    * content.
    */
   readonly untracked: readonly string[];
+  /** The names of the nested fields that a `rewrite` or `prepare` rule fills in where a manifest omits them. */
+  readonly derivedFields: readonly string[];
   /** By `group/Kind`. */
   readonly lateFields: ReadonlyMap<string, readonly LateField[]>;
   readonly plans: PlanKnowledge;

@@ -1,6 +1,6 @@
 import { fromUint8Array } from 'js-base64';
 import { DriftError } from '../values/errors.js';
-import { dig, put, type Json, type JsonObject, type Maybe } from '../values/json.js';
+import { countKeys, dig, put, type Json, type JsonObject, type Maybe } from '../values/json.js';
 import { fromBigInt, isExactNumber } from '../values/large-integers.js';
 import { isPlain, MAX_DEPTH, MAX_VALUES, tooDeep, tooLarge } from '../values/limits.js';
 import { fieldOf, type Path } from '../values/path.js';
@@ -77,7 +77,7 @@ class PlainCopier {
         ? this.instance(value)
         : isWrappedSecret(value)
           ? this.secret(value as JsonObject)
-          : this.object(value);
+          : this.object(value as JsonObject);
     this.ancestors.pop();
     return copy;
   }
@@ -138,7 +138,8 @@ class PlainCopier {
 
   private name(key: string): string {
     if (key === MISREAD_DOT && this.path.includes('fieldsV1')) return '.';
-    return (mayBeRenamed(key) && jsonName(this.schemaAt(this.path), key)) || this.text(key);
+    if (mayBeRenamed(key)) return jsonName(this.schemaAt(this.path), key) ?? this.text(key);
+    return key.length < SHORTEST_MARKER ? key : this.text(key);
   }
 
   private list(list: unknown[]): Json[] {
@@ -147,16 +148,14 @@ class PlainCopier {
     return copy;
   }
 
-  private object(object: object): JsonObject {
-    // Start from a shallow copy. A large object built key by key becomes a V8 dictionary, which slows every loop that
-    // sees one.
-    const copy = { ...object } as JsonObject;
+  private object(object: JsonObject): JsonObject {
+    // A large object built key by key becomes a V8 dictionary, which slows every loop that sees one.
+    const copy: JsonObject = countKeys(object) > 16 ? { ...object } : {};
     let isRegular = true;
-    for (const key in copy) {
+    for (const key in object) {
       const name = this.name(key);
-      const given = copy[key];
-      const value = this.child(name, given);
-      if (value !== given) put<Maybe>(copy, key, value);
+      const value = this.child(name, object[key]);
+      put<Maybe>(copy, key, value);
       if (value === undefined || name !== key) isRegular = false;
     }
     if (isRegular) return copy;
@@ -181,7 +180,7 @@ class PlainCopier {
     if (tag === 'Uint8Array') return fromUint8Array(value as Uint8Array);
     if ('toJSON' in value && typeof value.toJSON === 'function') return this.value(value.toJSON());
     if (tag !== 'Object') throw this.notJson(`A ${tag}`);
-    return this.object(value);
+    return this.object({ ...value });
   }
 
   /** Outside a time field, a `Date` was a string that a YAML 1.1 parser read as a timestamp. */

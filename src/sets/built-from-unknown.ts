@@ -1,4 +1,4 @@
-import { isObject, withMember, type Json } from '../values/json.js';
+import { holdsText, isObject, withMember, type Json } from '../values/json.js';
 import { MARKERS, UNKNOWN } from '../values/unknown.js';
 
 /** Whether a string has an `UNKNOWN` marker embedded in it, as a template literal or `JSON.stringify` would produce. */
@@ -12,10 +12,7 @@ function isBuiltFromUnknown(value: unknown): boolean {
 
 /** Whether such text appears anywhere in a plain JSON value, including as a key. */
 export function holdsBuiltText(value: Json): boolean {
-  if (typeof value !== 'object' || value === null) return isBuiltFromUnknown(value);
-  if (Array.isArray(value)) return value.some(holdsBuiltText);
-  for (const key in value) if (isBuiltFromUnknown(key) || holdsBuiltText(value[key]!)) return true;
-  return false;
+  return holdsText(value, isBuiltFromUnknown);
 }
 
 /** Returns a copy in which each string with an embedded marker is replaced by `UNKNOWN`. */

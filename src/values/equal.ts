@@ -1,4 +1,4 @@
-import { byText, isObject, member } from './json.js';
+import { isObject, member, sortedKeys } from './json.js';
 import { jsonText } from './large-integers.js';
 import { isPlainJson, NOT_PLAIN_JSON } from './limits.js';
 
@@ -8,12 +8,20 @@ import { isPlainJson, NOT_PLAIN_JSON } from './limits.js';
  */
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
-  if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at]));
+  if (typeof a !== 'object' || typeof b !== 'object') return false;
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let at = 0; at < a.length; at++) if (!sameJson(a[at], b[at])) return false;
+    return true;
+  }
   if (!isObject(a) || !isObject(b)) return false;
-  for (const key in a) if (!sameJson(a[key], member(b, key))) return false;
-  for (const key in b) if (b[key] !== undefined && member(a, key) === undefined) return false;
-  return true;
+  let unmatched = 0;
+  for (const key in a) {
+    if (!sameJson(a[key], member(b, key))) return false;
+    if (a[key] !== undefined) unmatched++;
+  }
+  for (const key in b) if (b[key] !== undefined) unmatched--;
+  return unmatched === 0;
 }
 
 /** JSON text that does not depend on key order, and so can identify a value. */
@@ -25,6 +33,5 @@ export function sortedJson(value: unknown): string {
 function withSortedKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isObject(value)) return value;
-  const keys = Object.keys(value).sort(byText);
-  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
+  return Object.fromEntries(sortedKeys(value).map((key) => [key, withSortedKeys(value[key])]));
 }

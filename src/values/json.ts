@@ -7,6 +7,8 @@ export interface JsonObject {
 /** A JSON value, or undefined for an absent field. */
 export type Maybe = Json | undefined;
 
+export type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
 export const EMPTY_OBJECT: JsonObject = Object.freeze({});
 
 export function isObject(value: unknown): value is JsonObject {
@@ -34,7 +36,10 @@ export function put<T>(object: Record<string, T>, key: string, value: T): void {
 /** The value under a chain of keys, if each step is an object. */
 export function dig(value: unknown, ...keys: readonly string[]): Maybe {
   let found = value;
-  for (const key of keys) found = isObject(found) ? member(found, key) : undefined;
+  for (let at = 0; at < keys.length; at++) {
+    if (!isObject(found)) return undefined;
+    found = member(found, keys[at]!);
+  }
   return found as Maybe;
 }
 
@@ -62,13 +67,28 @@ export function omit<T extends object>(object: T, ...keys: readonly string[]): T
   return rest as T;
 }
 
+/** A copy with one field set. `undefined` removes it. */
+export function withField(object: JsonObject, key: string, value: Maybe): JsonObject {
+  if (value === undefined) {
+    const { [key]: _removed, ...rest } = object;
+    return rest;
+  }
+  const copy = { ...object };
+  put(copy, key, value);
+  return copy;
+}
+
 /** A copy with `value` under a chain of keys. `undefined` removes the member. */
 export function withMember<T extends object>(object: T, keys: readonly string[], value: unknown): T {
-  const [key, ...below] = keys as [string, ...string[]];
-  const child = member(object as JsonObject, key);
-  if (value === undefined && (below.length ? !isObject(child) : child === undefined)) return object;
-  const next = below.length ? withMember(isObject(child) ? child : {}, below, value) : value;
-  return next === undefined ? omit(object, key) : { ...object, [key]: next };
+  return withMemberFrom(object as JsonObject, keys, 0, value as Maybe) as T;
+}
+
+function withMemberFrom(object: JsonObject, keys: readonly string[], at: number, value: Maybe): JsonObject {
+  const child = member(object, keys[at]!);
+  const isLast = at === keys.length - 1;
+  if (value === undefined && (isLast ? child === undefined : !isObject(child))) return object;
+  const next = isLast ? value : withMemberFrom(isObject(child) ? child : {}, keys, at + 1, value);
+  return withField(object, keys[at]!, next);
 }
 
 /** A deep copy with `convert` applied to each scalar. */
@@ -83,6 +103,22 @@ export function mapScalars(value: Json, convert: (scalar: Scalar) => Json): Json
 /** Orders by code unit, whatever the locale. */
 export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Sorts by code unit, in place. An object has few keys, and for so few an insertion sort is several times as fast. */
+export function sortTexts(texts: string[]): string[] {
+  if (texts.length > 16) return texts.sort();
+  for (let next = 1; next < texts.length; next++) {
+    const text = texts[next]!;
+    let at = next;
+    for (; at > 0 && texts[at - 1]! > text; at--) texts[at] = texts[at - 1]!;
+    texts[at] = text;
+  }
+  return texts;
+}
+
+export function sortedKeys(object: object): string[] {
+  return sortTexts(Object.keys(object));
 }
 
 /** One UTF-16 code unit as JSON escapes it. */
@@ -104,4 +140,15 @@ export function extended<T extends object, const More extends object>(
   more: More,
 ): Omit<T, keyof More> & More {
   return Object.assign({}, settings, more);
+}
+
+/** Whether any string in a value, or any key, passes a test. */
+export function holdsText(value: unknown, test: (text: string) => boolean): boolean {
+  if (typeof value !== 'object') return typeof value === 'string' && test(value);
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) if (holdsText(value[at], test)) return true;
+    return false;
+  }
+  for (const key in value) if (test(key) || holdsText((value as JsonObject)[key], test)) return true;
+  return false;
 }

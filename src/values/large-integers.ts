@@ -33,8 +33,15 @@ function holdsBigInt(value: unknown): boolean {
   return false;
 }
 
+/** Whether a value is text like a name, which no JSON writer escapes. Quoting it is cheaper than `JSON.stringify`. */
+export function isSimpleText(value: unknown): value is string {
+  return typeof value === 'string' && /^[\w./:=-]*$/.test(value);
+}
+
 /** As `JSON.stringify`, with each BigInt written exactly. */
 export function jsonText(value: unknown): string {
+  if (isSimpleText(value)) return `"${value}"`;
+  if (Number.isSafeInteger(value)) return String(value);
   if (!holdsBigInt(value)) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map((item) => jsonText(item ?? null)).join()}]`;
   if (!isObject(value)) return String(value);

@@ -1,4 +1,4 @@
-import { byText, type Json } from './json.js';
+import { sortedKeys, type Json } from './json.js';
 import { jsonText } from './large-integers.js';
 
 /** A field name, an index in an atomic list, the keys of a list item, or an item of a set. */
@@ -10,16 +10,17 @@ export function printStep(step: Step): string {
   if (typeof step === 'string') return `.${step}`;
   if (typeof step === 'number') return `[${step}]`;
   if ('value' in step) return `[=${jsonText(step.value)}]`;
-  const names = Object.keys(step.key).sort(byText);
-  return `[${names.map((name) => `${name}=${jsonText(step.key[name])}`).join(',')}]`;
+  let keys = '';
+  for (const name of sortedKeys(step.key)) keys += `${keys && ','}${name}=${jsonText(step.key[name])}`;
+  return `[${keys}]`;
 }
 
-/** A name that would read as a list selector or a wildcard is quoted: `["a[0"]`. */
+/** A name that would read as a list selector or a wildcard. */
+const MISLEADING = /^$|\[|\*(?:\.|$)/;
+
+/** Quotes a misleading name: `["a[0"]`. */
 function printUnambiguous(step: Step): string {
-  const misleads =
-    typeof step === 'string' &&
-    (step === '' || step.includes('[') || step.endsWith('*') || step.includes('*.'));
-  return misleads ? `[${JSON.stringify(step)}]` : printStep(step);
+  return typeof step === 'string' && MISLEADING.test(step) ? `[${JSON.stringify(step)}]` : printStep(step);
 }
 
 /** A path as text, such as `.spec.containers[name="app"].image`. The root is `.`. */
@@ -38,5 +39,5 @@ export function fieldOf(...steps: readonly Step[]): string {
 
 /** Whether a printed path is `outer` or is below it. `outer` must end in a struct field, not in a map key. */
 export function isWithin(field: string, outer: string): boolean {
-  return field.startsWith(outer) && (field.length === outer.length || '.['.includes(field[outer.length]!));
+  return field.startsWith(outer) && '.['.includes(field.charAt(outer.length));
 }

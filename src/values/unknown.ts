@@ -1,4 +1,4 @@
-import { isObject } from './json.js';
+import { holdsText } from './json.js';
 
 const OURS = '(kube-drift: known only after apply)';
 const PULUMI = '04da6b54-80e4-46f7-96ec-b56ff0331ba9';
@@ -30,8 +30,5 @@ export function isUnknown(value: unknown): boolean {
 
 /** Whether a value contains an unknown anywhere, including as a key. */
 export function holdsUnknown(value: unknown): boolean {
-  if (Array.isArray(value)) return value.some(holdsUnknown);
-  if (!isObject(value)) return isUnknown(value);
-  for (const key in value) if (isUnknown(key) || holdsUnknown(value[key])) return true;
-  return false;
+  return holdsText(value, isUnknown);
 }

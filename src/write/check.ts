@@ -13,7 +13,6 @@ import { runRule } from './run-rule.js';
 import { walk, type Visitor } from './walk.js';
 
 const placeOf = ({ at = [] }: Refusal): string => JSON.stringify(at);
-const textOf = (refusal: Refusal): string => placeOf(refusal) + refusal.message;
 
 /** An enclosing value that an `unchecked` clause exempts from the built-in checks. */
 interface Exemption {
@@ -73,7 +72,7 @@ class Checker implements Visitor {
       if (!clause.check) continue;
       this.askedRelease = false;
       const result = runRule(context, rule, clause.check, value, forRules);
-      if (result || this.askedRelease) this.record(binding, value, old, refusalsIn(result));
+      if (result || this.askedRelease) this.record(binding, value, refusalsIn(result));
     }
     return value;
   }
@@ -123,8 +122,8 @@ class Checker implements Visitor {
     return this.liveRefusals.some(({ path }) => at.every((step, index) => path[index] === step));
   }
 
-  private record({ rule, clause }: Binding, value: Json, old: Maybe, newest: Refusal[]): void {
-    const { context, before } = this;
+  private record({ rule, clause }: Binding, value: Json, newest: Refusal[]): void {
+    const { context } = this;
     const releases = this.releases();
     if (newest.length === 0 && releases.length === 1) return;
     // A user's check models validating admission, which sees every value, so exemptions do not apply to it.
@@ -132,21 +131,14 @@ class Checker implements Visitor {
       ? this.exemptions.filter((exemption) => this.holds(exemption))
       : [];
     if (exemptions.some(({ inEveryRelease }) => inEveryRelease)) return;
-    const rerun = (checked: Json, changes: Partial<CheckContext<Json>>): Refusal[] =>
-      refusalsIn(runRule(context, rule, clause.check!, checked, this.amended(changes)));
-    const refusals = newest.length > 0 ? newest : rerun(value, releases[0]!);
+    const rerun = (changes: Partial<CheckContext<Json>>): Refusal[] =>
+      refusalsIn(runRule(context, rule, clause.check!, value, this.amended(changes)));
+    const refusals = newest.length > 0 ? newest : rerun(releases[0]!);
     if (refusals.length === 0) return;
     // Releases may word the same error differently, so they count as agreeing if they refuse the same field.
     const byRelease =
-      releases.length > 1 ? releases.map((release) => new Set(rerun(value, release).map(placeOf))) : [];
-    // A hand-written live object may be invalid already. Errors that it has too are not blamed on this write.
-    const known = new Set(
-      this.onlyChanges && old !== undefined
-        ? rerun(old, { object: before, oldValue: undefined, isUnchanged: () => true }).map(textOf)
-        : [],
-    );
+      releases.length > 1 ? releases.map((release) => new Set(rerun(release).map(placeOf))) : [];
     for (const refusal of refusals) {
-      if (known.has(textOf(refusal))) continue;
       if (!Array.isArray(refusal.at ?? []))
         throw invalidRule(
           rule.id,
@@ -163,7 +155,7 @@ class Checker implements Visitor {
 
 /**
  * Runs the `check` rules and records why the server would refuse to store `after`. With `onlyChanges`, it skips the
- * subtrees that `after` shares with `before`, and the errors that `before` has too. The checks model the validation in
+ * subtrees that `after` shares with `before`. The checks model the validation in
  * `BeforeCreate` and `BeforeUpdate` of k8s.io/apiserver's `pkg/registry/rest`.
  */
 export function runChecks(

@@ -30,6 +30,10 @@ class Trace {
   differing: Set<Json> | undefined = undefined;
   /** The manifest's keyed lists that have more than one item. They are checked for duplicate keys later. */
   keyedLists: [Node, Json[]][] | undefined = undefined;
+  /** Whether the manifest omits a field that our manager used to set. */
+  hasDropped = false;
+  /** Whether `owned` has nothing from which to learn that. */
+  lacksRecord = false;
   /** Whether defaulting has changed anything. */
   altered = false;
   /** Whether the manifest omits a value that Kubernetes set on create, so that the server would refuse a PUT of it. */
@@ -38,13 +42,19 @@ class Trace {
   visited = 0;
   /** How many values a custom schema's defaults have added. */
   defaulted = 0;
-  /** Whether the merge should look for a live value that the manifest does not set. It stops at the first one. */
+  /** Whether the merge should look for a live value that the manifest does not state: see `unstated.ts`. */
   seeksUnstated = false;
-  hasUnstated = false;
+  /** Whether that search also counts the defaults that pruning could change. */
+  seeksPrunable = false;
+  /** The text of the last-applied annotation, if that is what says which fields were ours. */
+  recordText: string | undefined = undefined;
+  /** Whether there is such a value. It is `unless-derived` if a rule may yet fill it in, after the merge. */
+  unstated: boolean | 'unless-derived' = false;
 
+  /** Ends the search at the first such value. */
   noteUnstated(): void {
-    this.seeksUnstated = false;
-    this.hasUnstated = true;
+    this.seeksUnstated = this.seeksPrunable = false;
+    this.unstated = true;
   }
 }
 

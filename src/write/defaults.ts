@@ -8,6 +8,7 @@ import {
   isObject,
   ownValue,
   put,
+  withField,
   type Json,
   type JsonObject,
   type Maybe,
@@ -47,7 +48,8 @@ export function applyDefaults(node: Node, value: Json, other: Maybe, context: Wr
   if (typeof value !== 'object') return defaultScalar(node, value, context);
   if (value === other) return value;
   context.enter(context.path.length);
-  if (!Array.isArray(value) && (!isPlain(value) || isWrappedSecret(value))) context.restartUnlessPlain();
+  if (!context.isPlainJson && !Array.isArray(value) && (!isPlain(value) || isWrappedSecret(value)))
+    context.restartUnlessPlain();
   if (!fitsShape(node, value)) {
     warnMalformed(node, value, context);
     return applyDefaults(node.scope.opaque, value, other, context);
@@ -125,20 +127,23 @@ export function isMalformed(map: Node, value: Maybe): boolean {
 function defaultObject(node: Node, object: JsonObject, other: JsonObject, context: WriteContext): JsonObject {
   let stored = object;
   let dropped = false;
+  const { restCodec, filled } = node.members;
+  const seeksMalformed = restCodec !== undefined && !context.settings.reading;
   for (const key in object) {
     const value = object[key];
     const found = other === EMPTY_OBJECT ? undefined : other[key];
-    if (value === found && value !== undefined && (context.settings.reading || !isMalformed(node, value)))
-      continue;
+    if (value === found && value !== undefined && !(seeksMalformed && isMalformed(node, value))) continue;
     if (isUnknown(key)) context.restartUnlessPlain();
     const next =
       value === undefined ? value : defaultMember(node, key, value, ownValue(other, key, found), context);
     if (next === value && next !== undefined) continue;
-    if (stored === object) stored = { ...object };
-    put<Maybe>(stored, key, next);
-    if (next === undefined) dropped = true;
+    if (stored === object) stored = withField(object, key, next);
+    else {
+      put<Maybe>(stored, key, next);
+      dropped ||= next === undefined;
+    }
   }
-  for (const child of node.members.filled) {
+  for (const child of filled) {
     const { name } = child;
     const value = ownValue(stored, name, stored[name]);
     if (value !== undefined && (value !== null || child.nullable)) continue;

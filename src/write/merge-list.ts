@@ -8,6 +8,7 @@ import type { WriteContext } from './context.js';
 import { isKept } from './kept.js';
 import { merge } from './merge.js';
 import { mergedOrder } from './order.js';
+import { seekUnstatedItem } from './unstated.js';
 
 /** Up to this many pairs of items, comparing them one by one is faster than building an index. */
 const FEW_PAIRS = 64;
@@ -83,12 +84,6 @@ function withKeptItems(node: Node, desired: Json[], live: Json[], context: Write
   return sameItems(merged, live) ? live : merged;
 }
 
-function countKept(list: Node, live: Json[], context: WriteContext): number {
-  return live.filter((item, index) =>
-    isKept(list.itemFor(item, index), item, context.settings.keeps, context),
-  ).length;
-}
-
 function sameItems(a: Json[], b: Json[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
@@ -103,8 +98,7 @@ export function mergeList(
 ): Json[] {
   context.noteKeyedList(node, desired);
   const spare = live.length - desired.length;
-  if (spare > 0 && context.trace.seeksUnstated && spare > countKept(node, live, context))
-    context.trace.noteUnstated();
+
   if (spare < 0 || spare * desired.length > FEW_PAIRS)
     return mergeByOrder(node, desired, live, context, depth);
   // Fast path: the live list usually has the manifest's items in the same order, so no item moves.
@@ -115,7 +109,7 @@ export function mergeList(
       index++;
     } else if (at - index === spare || desired.some((other) => sameItem(node, other, live[at]!))) {
       return mergeByOrder(node, desired, live, context, depth);
-    }
+    } else seekUnstatedItem(node, live, at, context);
   }
   let merged = live;
   for (let index = 0; index < desired.length; index++) {
@@ -142,11 +136,12 @@ function mergeByOrder(
   // If the live list has duplicates of a key, the manifest's item replaces all of them instead of merging with one.
   const liveById = new Map<string, Maybe>();
   liveIds.forEach((id, index) => liveById.set(id, liveById.has(id) ? undefined : live[index]));
-  const merged = mergedOrder(liveIds, desiredIds).map((position) =>
-    position < 0
-      ? live[~position]!
-      : mergeItem(node, desired, position, liveById.get(desiredIds[position]!), false, context, depth),
-  );
+  const merged = mergedOrder(liveIds, desiredIds).map((position) => {
+    if (position >= 0)
+      return mergeItem(node, desired, position, liveById.get(desiredIds[position]!), false, context, depth);
+    seekUnstatedItem(node, live, ~position, context);
+    return live[~position]!;
+  });
   return sameItems(merged, live) ? live : merged;
 }
 

@@ -6,7 +6,7 @@ import { KUBECTL } from '../managed-fields/last-applied.js';
 import type { Model } from '../model/model.js';
 import type { PrepareContext, RuleContext } from '../rule-api/context.js';
 import type { DiffOptions, Mode } from '../types.js';
-import { dig, extended, type Json, type JsonObject } from '../values/json.js';
+import { dig, extended, type Json, type JsonObject, type Writable } from '../values/json.js';
 import { admit, admittersOf, NO_ADMISSIONS, type Admission } from './admit.js';
 import { checkApply, entriesForApply } from './apply-entries.js';
 import { runChecks } from './check.js';
@@ -16,11 +16,12 @@ import { throughStorageVersion, unreadableEntry } from './custom-versions.js';
 import { withInitialValues } from './initial-values.js';
 import type { Pruning } from './prune.js';
 import { replayOf } from './replay.js';
+import { ruleContextOf } from './rule-context.js';
 import { runRule } from './run-rule.js';
 import { DIFF, forCreate, type WriteSettings } from './settings.js';
 import { refuseRepeats } from './shape.js';
 import { defaultLive, defaultManifest, isSameStored, mergeAndDefault, type Stages } from './stored-form.js';
-import { applyPruning, ownedPruning } from './what-to-prune.js';
+import { applyPruning, ownedPruner, type Pruner } from './what-to-prune.js';
 
 /** Which write to model. */
 export interface WriteRequest {
@@ -43,8 +44,7 @@ export interface WriteResult extends Omit<Stages, 'before'> {
   readonly operation: RuleContext['operation'];
   /** In `ssa-merge`, the entries of `managedFields` that the apply starts from. */
   readonly entries: Entry[] | undefined;
-  /** The fields that our manager no longer sets, if there are any. */
-  readonly pruning: Pruning | undefined;
+
   /** The rules that changed the object during admission. */
   readonly admissions: readonly Admission[];
 }
@@ -66,7 +66,7 @@ export function simulateWrite(model: Model, pair: Pair, request: WriteRequest): 
   const { live, trace } = context;
 
   let entries: Entry[] | undefined;
-  let pruning: Pruning | undefined;
+  let pruning: Pruning | Pruner | undefined;
   if (live && mode === 'ssa-merge') {
     const manager = options.fieldManager ?? KUBECTL;
     entries = entriesForApply(context, live);
@@ -80,7 +80,13 @@ export function simulateWrite(model: Model, pair: Pair, request: WriteRequest): 
     );
     if (unreadable) context.refuse(unreadable);
     pruning = applyPruning(context, manager, entries);
-  } else if (live && mode === 'owned') pruning = ownedPruning(context, live, options);
+  } else if (live && mode === 'owned') {
+    const pruner = ownedPruner(context, live, options);
+    pruning = settings.predicting ? pruner?.() : pruner;
+    trace.lacksRecord = !pruner && options.fieldManager === undefined && options.lastApplied === undefined;
+    trace.seeksPrunable = typeof pruning === 'function';
+    trace.seeksUnstated = trace.seeksPrunable || (trace.lacksRecord && !settings.predicting);
+  }
 
   const sent = mode === 'client-side' ? sentByKubectl(context, options) : context.desired;
   const merging = mode === 'client-side' ? context.derive(context.settings) : context;
@@ -107,7 +113,7 @@ export function simulateWrite(model: Model, pair: Pair, request: WriteRequest): 
   // Validation sees the object before it is stored, so `validate` stops short of this.
   if (context.kind.storedAs && !settings.strictFields && (settings.predicting || (live && after !== before)))
     after = throughStorageVersion(context, after);
-  return { context, sent, before, merged, after, operation, entries, pruning, admissions };
+  return { context, sent, before, merged, after, operation, entries, admissions };
 }
 
 /** A diff defaults live only where it differs, but admission reads the whole object. One without a uid may lack its defaults. */
@@ -151,8 +157,12 @@ export function prepareContext(
   operation = context.forRules.operation,
   wasMutated = false,
 ): PrepareContext {
-  const same = (a: object, b: object): boolean => isSameStored(context, a, b);
-  return extended(context.forRules, { live, operation, same, wasMutated });
+  const forRules = ruleContextOf(context) as Writable<PrepareContext>;
+  forRules.live = live;
+  forRules.operation = operation;
+  forRules.same = (a, b) => isSameStored(context, a, b);
+  forRules.wasMutated = wasMutated;
+  return forRules;
 }
 
 /** The `prepare` rules, which stand for the kind's `PrepareForCreate` and `PrepareForUpdate`. */
@@ -165,10 +175,9 @@ function prepare(
 ): JsonObject {
   let prepared: Json = object;
   let forRules: PrepareContext | undefined;
-  for (const { rule, clause } of context.kind.root.here) {
-    if (!clause.prepare) continue;
+  for (const { rule, clause } of context.kind.root.preparers) {
     forRules ??= prepareContext(context, live, operation, wasMutated);
-    prepared = runRule(context, rule, clause.prepare, prepared, forRules) ?? prepared;
+    prepared = runRule(context, rule, clause.prepare!, prepared, forRules) ?? prepared;
   }
   return prepared as JsonObject;
 }

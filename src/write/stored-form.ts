@@ -4,6 +4,7 @@ import { applyDefaults } from './defaults.js';
 import { merge } from './merge.js';
 import { prune, type Pruning } from './prune.js';
 import { forReading, KEEP_NOTHING } from './settings.js';
+import type { Pruner } from './what-to-prune.js';
 
 /**
  * The object at three stages of a write. They share every unchanged subtree, and are the same object if nothing
@@ -34,15 +35,19 @@ export function defaultManifest(context: WriteContext, sent: JsonObject): JsonOb
   return applyDefaults(root, { ...content }, undefined, context) as JsonObject;
 }
 
+/** An apply's pruning is known beforehand. That of a diff in `owned` is worked out if the merge finds it needed. */
 function mergeAndPrune(
   context: WriteContext,
   sent: JsonObject,
   live: JsonObject,
-  pruning: Pruning | undefined,
+  given: Pruning | Pruner | undefined,
 ): JsonObject {
-  const { kind, settings } = context;
+  const { kind, settings, trace } = context;
   const merged = merge(kind.root, sent, live, !settings.applying, context, 0) as JsonObject;
-  return pruning ? ((prune(kind.root, merged, sent, pruning, context) ?? {}) as JsonObject) : merged;
+  const pruning = typeof given !== 'function' ? given : trace.unstated ? given() : undefined;
+  if (!pruning) return merged;
+  trace.hasDropped = true;
+  return (prune(kind.root, merged, sent, pruning, context) ?? {}) as JsonObject;
 }
 
 /**
@@ -53,12 +58,13 @@ export function mergeAndDefault(
   context: WriteContext,
   sent: JsonObject,
   given: JsonObject,
-  pruning?: Pruning,
+  pruning?: Pruning | Pruner,
 ): Stages {
   const { root } = context.kind;
   // The server never returns a write-only alias such as `stringData`. But a hand-written live object can have one, and
   // it may override another field, so resolve it first.
-  const hasAlias = root.members.aliases.some((name) => given[name] !== undefined);
+  const { aliases } = root.members;
+  const hasAlias = aliases.length > 0 && aliases.some((name) => given[name] !== undefined);
   const live = hasAlias ? defaultLive(context, given) : given;
   let merged = mergeAndPrune(context, sent, live, pruning);
   if (merged === live) return { before: live, merged, after: live };

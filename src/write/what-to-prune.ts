@@ -85,34 +85,38 @@ export function applyPruning(context: WriteContext, manager: string, shown: Entr
   return undefined;
 }
 
+/** Works out what to prune. A diff calls it only if its merge has found a live value that could be pruned. */
+export type Pruner = () => Pruning | undefined;
+
 /**
- * What the mode `owned` prunes. It learns which fields were ours from the first of these that is available: the option
- * `lastApplied`, our entries in `managedFields`, or the last-applied annotation.
+ * How the mode `owned` prunes. It learns which fields were ours from the first of these that is available: the option
+ * `lastApplied`, our entries in `managedFields`, or the last-applied annotation. Without any, this is undefined.
  */
-export function ownedPruning(
+export function ownedPruner(
   context: WriteContext,
   live: JsonObject,
   { lastApplied, fieldManager }: DiffOptions,
-): Pruning | undefined {
-  if (lastApplied) return recordedPruning(context, givenManifest(context, lastApplied, live), fieldManager);
+): Pruner | undefined {
+  if (lastApplied) {
+    const recorded = givenManifest(context, lastApplied, live);
+    return () => recordedPruning(context, recorded, fieldManager);
+  }
   const entries = fieldManager === undefined ? undefined : optionalEntries(context);
   const isOurs = (entry: Entry): boolean => entry.manager === fieldManager && !entry.subresource;
-  let owned: FieldSet | undefined;
-  for (const entry of entries ?? []) {
-    if (!isOurs(entry)) continue;
-    if (owned) context.requirePlain(owned);
-    owned = uniteFields(owned, prunableFields(context.kind, entry, entries!, context.desired));
-  }
-  if (owned)
-    return tolerating(context, () =>
-      pruningOf(context, 'entries', owned, () => entries!.filter((entry) => !isOurs(entry))),
-    );
+  if (entries?.some(isOurs)) return () => tolerating(context, () => entriesPruning(context, entries, isOurs));
 
-  const recorded = annotatedManifest(context, live);
-  if (recorded) return recordedPruning(context, recorded, fieldManager);
-  if (lastAppliedText(live)) return undefined;
-  if (fieldManager === undefined) context.trace.seeksUnstated = lastApplied === undefined;
-  else if (entries?.length) warnOwnsNothing(context, fieldManager, entries);
+  const text = lastAppliedText(live);
+  if (text !== undefined) {
+    context.trace.recordText = text;
+    // Text that is plainly no manifest gets its warning even where there is nothing to prune.
+    if (!text.startsWith('{"') || !text.trimEnd().endsWith('}')) annotatedManifest(context, live);
+    return () => {
+      const recorded = annotatedManifest(context, live);
+      return recorded && recordedPruning(context, recorded, fieldManager);
+    };
+  }
+  if (fieldManager === undefined) return undefined;
+  if (entries?.length) warnOwnsNothing(context, fieldManager, entries);
   else if (!dig(live, 'metadata', 'managedFields')) {
     const remedy = 'Fetch it with --show-managed-fields, or pass lastApplied.';
     context.warn(
@@ -121,6 +125,19 @@ export function ownedPruning(
     );
   }
   return undefined;
+}
+
+function entriesPruning(
+  context: WriteContext,
+  entries: Entry[],
+  isOurs: (entry: Entry) => boolean,
+): Pruning | undefined {
+  let owned: FieldSet | undefined;
+  for (const entry of entries.filter(isOurs)) {
+    if (owned) context.requirePlain(owned);
+    owned = uniteFields(owned, prunableFields(context.kind, entry, entries, context.desired));
+  }
+  return pruningOf(context, 'entries', owned!, () => entries.filter((entry) => !isOurs(entry)));
 }
 
 function recordedPruning(

@@ -123,7 +123,10 @@ function remaining<T>(
 
 /** The check, less its refusals of an unset field, of what depends on `UNKNOWN`, and of what live already holds. */
 export function withTolerance<T>(check: Check<T>): Check<T> {
+  const isOfValueAlone = check.length < 2;
   const tolerant: Check<T> = (value, context) => {
+    // Live already holds every fault that such a check could find.
+    if (isOfValueAlone && value === context.oldValue && context.operation === 'UPDATE') return undefined;
     const result = run(check, value, context);
     return result && remaining(refusalsIn(result), check, value, context);
   };

@@ -105,7 +105,8 @@ export function draftUpdate(context: PlanContext, update: Update): Draft | undef
   const isHidden = hasHiddenEntries(engine.model, update.pair);
   const listed = { ...update.pair, live: withEntryList(update.pair.live!) };
   const enforces = mode !== 'ssa-merge' && options.ifExists !== 'patch';
-  const mayPatch = enforces && (mode === 'strict' || !!diff.write.pruning || !!update.hasDroppedValues);
+  const mayPatch =
+    enforces && (mode === 'strict' || diff.write.context.trace.hasDropped || !!update.hasDroppedValues);
   const force = options.force ?? enforces;
 
   // Without `managedFields`, only the server can tell which managers an apply conflicts with.
