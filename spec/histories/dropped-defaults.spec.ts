@@ -2,7 +2,7 @@
 // histories that value is easy to overlook.
 import { describe, expect } from 'vitest';
 import { histories } from './history.js';
-import { definition, deployment, named } from './manifests.js';
+import { definition, deployment, job, named } from './manifests.js';
 
 const history = histories();
 
@@ -15,6 +15,11 @@ describe('dropping a field whose value is its default', () => {
     await apply('ours', statefulSet({ rollingUpdate: { partition: 0 } }));
     const { stored } = await apply('ours', statefulSet(undefined));
     expect(stored.spec.updateStrategy).toEqual({ type: 'RollingUpdate' });
+  });
+
+  history('a Job gets completions once its parallelism is dropped', async ({ apply }) => {
+    await apply('ours', job({ parallelism: 1 }));
+    expect((await apply('ours', job())).refused).toContain('spec.completions');
   });
 
   history('a part of a default object does not come back', async ({ create, apply }) => {

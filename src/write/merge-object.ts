@@ -6,7 +6,7 @@ import type { WriteContext } from './context.js';
 import { isMalformed } from './defaults.js';
 import { isPlainScalar, merge, mergeMember, mergeUnset } from './merge.js';
 import { defaultOf } from './run-rule.js';
-import { seekFragileDefault, seekUnstated } from './unstated.js';
+import { seekFragileDefault, seekFragileObject, seekUnstated } from './unstated.js';
 
 /** Strings have their own branch, because a comparison that only ever sees strings compiles to faster code. */
 function isSameScalar(a: unknown, b: unknown): boolean {
@@ -65,8 +65,7 @@ export function mergeObject(
   // may have to tell whether there is one.
   let unstated = replace || trace.seeksUnstated ? countKeys(live) - shared : 0;
   if (unstated > 0) {
-    // Pruning the last field of an object that the manifest states as `{}` removes the object.
-    if (statedBits === 0 && !replace && trace.seeksPrunable && !node.dropsEmpty) trace.noteUnstated();
+    if (trace.seeksPrunable && !replace) seekFragileObject(node, desired, merged, context);
     for (const key in live) {
       const liveValue = live[key];
       if (liveValue === undefined || (statedBits & lengthBit(key) && Object.hasOwn(desired, key))) continue;

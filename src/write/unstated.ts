@@ -3,7 +3,7 @@
 // read. If there is one, and no record, the report warns that it may have missed a dropped field.
 import type { Node } from '../model/node.js';
 import { sameJson } from '../values/equal.js';
-import { dig, isEmpty, isObject, type Json, type JsonObject, type Maybe } from '../values/json.js';
+import { dig, isEmpty, isObject, member, type Json, type JsonObject, type Maybe } from '../values/json.js';
 import { isSimpleText } from '../values/large-integers.js';
 import type { WriteContext } from './context.js';
 import { isKept } from './kept.js';
@@ -71,5 +71,21 @@ export function seekFragileDefault(node: Node, merged: JsonObject, live: Json, c
       ? isObject(fallback) && isEmpty(fallback)
       : !node.keys && sameJson(fallback, live);
   if (!comesBack && mayBeRecorded(node.role === 'field' ? node.name : undefined, context))
+    context.trace.noteUnstated();
+}
+
+/**
+ * Notes an object that pruning its defaults may change. One that the manifest states as `{}` goes with its last field,
+ * and an unset field may get a computed default once a sibling is gone.
+ */
+export function seekFragileObject(
+  node: Node,
+  stated: JsonObject,
+  merged: JsonObject,
+  context: WriteContext,
+): void {
+  const getsDefault = (child: Node): boolean =>
+    (member(merged, child.name) ?? null) === null && defaultOf(child, stated, context) !== undefined;
+  if ((!node.dropsEmpty && isEmpty(stated)) || node.members.computed?.some(getsDefault))
     context.trace.noteUnstated();
 }
