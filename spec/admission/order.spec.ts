@@ -25,6 +25,29 @@ describe('policies that append to one list', () => {
   );
 });
 
+describe('a policy that needs what a later one adds', () => {
+  const settings = (data) => object('v1', 'ConfigMap', 'web', { data });
+  const engineWith = (when) =>
+    createEngine({
+      cluster: [
+        ...policy('a', { when, mutations: [patch('op: "add", path: "/data/a", value: object.data.b')] }),
+        ...policy('b', { mutations: [patch('op: "add", path: "/data/b", value: "2"')] }),
+      ],
+    });
+
+  it('may have run', () => {
+    const live = settings({ x: '1', a: '2', b: '2' });
+    expect(fieldsOf(engineWith('has(object.data.b)').diff(settings({ x: '1' }), live, 'strict'))).toEqual([]);
+  });
+
+  it('does not block a create', () => {
+    const { predicted } = engineWith([]).plan(settings({ x: '1' }), undefined, 'strict', {
+      fieldManager: 'us',
+    });
+    expect(predicted.data).toEqual({ x: '1', a: '2', b: '2' });
+  });
+});
+
 describe('lastStored from a dry run', () => {
   const manifest = object('v1', 'Pod', 'web', { spec: { containers: [{ name: 'app', image: 'web:1' }] } });
   const entry = (manager, fieldsV1) => ({ manager, operation: 'Apply', apiVersion: 'v1', fieldsV1 });

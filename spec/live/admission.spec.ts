@@ -44,6 +44,15 @@ const UNORDERED = Array.from({ length: 16 }, (_, index) =>
   ),
 );
 
+const LIMITS = '/spec/containers/0/resources/limits';
+const ON_CREATE = namespaceWith('on-create', [
+  {
+    resources: ['pods'],
+    operations: ['CREATE'],
+    mutations: [patch(`op: "replace", path: "${LIMITS}", value: {"memory": "2Gi"}`)],
+  },
+]);
+
 const containers = (image) => [{ name: 'app', image }];
 const template = (image, more) => ({
   metadata: { labels: { app: 'web' } },
@@ -70,6 +79,7 @@ describe.skipIf(!hasPolicies)('a cluster with mutating policies', () => {
       ...CLASSES,
       ...parseManifests(fs.readFileSync('examples/operator/website.yaml', 'utf8')),
       ...UNORDERED.flat(),
+      ...ON_CREATE,
       ...corners.flatMap(({ objects }) => objects),
       ...namespaceWith('pinned', webhooks('sidecar', 'mirror', 'digest')),
       ...namespaceWith('meshed', webhooks('sidecar', 'environment')),
@@ -188,6 +198,31 @@ describe.skipIf(!hasPolicies)('a cluster with mutating policies', () => {
     }
     expect(await uids()).toEqual(created);
   });
+
+  it.for(
+    ['cluster', 'lastStored'].flatMap((by) => ['strict', 'owned', 'ssa-merge'].map((mode) => [by, mode])),
+  )(
+    'by %s in %s, a Pod gets a new tag though admission rewrote its limits on the create alone',
+    async ([by, mode]) => {
+      const { plan } = createEngine(by === 'cluster' ? { cluster: [...CLASSES, ...ON_CREATE] } : {});
+      let last = {};
+      for (const [image, action] of [
+        ['web:1', 'create'],
+        ['web:2', 'update'],
+      ]) {
+        const pod = placed('on-create')(release(`${by}-${mode}`.toLowerCase(), image)[0]);
+        appOf(pod).resources = { limits: { cpu: '1', memory: '1Gi' } };
+        const planned = async () =>
+          plan(pod, await server.get(pod), mode, { fieldManager: 'us', replace: true, ...last });
+        const next = await planned();
+        expect(next.action).toBe(action);
+        const stored = await sendPlan(server.connection, next);
+        expect([appOf(stored).image, appOf(stored).resources.limits]).toEqual([image, { memory: '2Gi' }]);
+        if (by === 'lastStored') last = { lastApplied: pod, lastStored: stored };
+        expect((await planned()).action).toBe('noop');
+      }
+    },
+  );
 
   it.for(['Pod', 'Deployment'])(
     'a strict plan for a %s with unownedAdditions converges, and claims no addition',

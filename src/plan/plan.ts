@@ -10,6 +10,7 @@ import type { Plan } from '../types.js';
 import { DriftError } from '../values/errors.js';
 import { dig } from '../values/json.js';
 import { holdsUnknown, isUnknown } from '../values/unknown.js';
+import { withAdmittedValues } from './admitted.js';
 import { blocked, blockIfRefused, blockIfRounded } from './blocked.js';
 import { diffOptions, planDiff, type PlanContext } from './context.js';
 import { planCreate } from './create.js';
@@ -55,7 +56,7 @@ interface Comparison {
 }
 
 /** Plans the write of a manifest. The inputs are copied only if a write is needed, and not when they are in sync. */
-export function planWrite(context: PlanContext, given: Pair): Plan {
+export function planWrite(context: PlanContext, given: Pair, isAdmitted = false): Plan {
   const { engine, mode, options } = context;
   const { model } = engine;
   const pair = asPlanned(model, given, options);
@@ -80,6 +81,10 @@ export function planWrite(context: PlanContext, given: Pair): Plan {
   if (holdsBuiltText(plain.desired))
     return planWrite(context, { ...plain, desired: wholeUnknowns(plain.desired) });
   const planned = pair === given ? plain : asPlanned(model, plain, options);
+  const admitted = isAdmitted ? undefined : withAdmittedValues(context, planned, diff);
+  const inPlace = admitted && planWrite(context, admitted, true);
+  // A new object is made from the manifest as it is.
+  if (inPlace && inPlace.action !== 'replace') return inPlace;
   const result = planChange(context, planned, {
     diff,
     isForeign,

@@ -8,11 +8,13 @@ export interface Outcome<Step> {
   readonly object: JsonObject;
   /** The steps that changed the object, of those whose order is not fixed. */
   readonly active: readonly Step[];
-  readonly refusals: number;
+  readonly denials: number;
 }
 
 /** The search tries about the square of this many orders. */
 const MAX_STEPS = 8;
+/** A write is taken to be denied only if no order that is tried accepts it. */
+const COST_OF_DENIAL = 1e9;
 
 /** Roughly in how many places two stored values differ. */
 function distance(node: Node, a: Maybe, b: Maybe): number {
@@ -38,25 +40,27 @@ function distance(node: Node, a: Maybe, b: Maybe): number {
  */
 export function likeliestOrder<Step>(
   root: Node,
-  live: JsonObject,
+  live: JsonObject | undefined,
   steps: readonly Step[],
   first: Outcome<Step>,
   run: (order: readonly Step[]) => Outcome<Step>,
 ): readonly Step[] | undefined {
-  let least = distance(root, first.object, live);
-  if (least === 0) return undefined;
+  const costOf = ({ object, denials }: Outcome<Step>): number =>
+    denials * COST_OF_DENIAL + (live ? distance(root, object, live) : 0);
+  let least = costOf(first);
+  if (least === 0 || steps.length < 2) return undefined;
   // Reversing swaps every pair, so it shows whether the order matters at all.
   const reversed = run(steps.toReversed());
-  const active = steps.filter((step) => first.active.includes(step) || reversed.active.includes(step));
-  if (active.length > MAX_STEPS || sameJson(reversed.object, first.object)) return steps;
+  if (reversed.denials === first.denials && sameJson(reversed.object, first.object)) return steps;
 
   let best = steps;
-  const tryOrder = (order: readonly Step[], { object, refusals } = run(order)): void => {
-    const found = refusals > first.refusals ? Infinity : distance(root, object, live);
-    if (found < least) [best, least] = [order, found];
+  const tryOrder = (order: readonly Step[], outcome = run(order)): void => {
+    const cost = costOf(outcome);
+    if (cost < least) [best, least] = [order, cost];
   };
   tryOrder(steps.toReversed(), reversed);
-  for (let before = Infinity; least > 0 && least < before;) {
+  const active = steps.filter((step) => first.active.includes(step) || reversed.active.includes(step));
+  for (let before = Infinity; active.length <= MAX_STEPS && least < before;) {
     before = least;
     for (const step of active)
       for (const other of active)

@@ -251,10 +251,10 @@ export function admit(
     if (chain) [warnings.length, refusals.length] = [warned, refused];
     chain = new Chain(context, forRules, submitted, live);
     chain.run(order, admitters);
-    return { object: chain.object, active: chain.activePolicies, refusals: refusals.length };
+    return { object: chain.object, active: chain.activePolicies, denials: refusals.length - refused };
   };
   const first = run(steps);
-  if (live && first.active.length > 1) {
+  if (first.denials > 0 || (live && first.active.length > 0)) {
     const policies = steps.filter(({ isPolicy }) => isPolicy);
     const runWith = (order: readonly Step[]): Outcome<Step> =>
       run(steps.map((step) => order[policies.indexOf(step)] ?? step));
