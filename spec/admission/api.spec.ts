@@ -65,6 +65,9 @@ describe('cluster', () => {
   ])('names a policy that reads %s, unless lastStored covers it', ([expression, need]) => {
     const engine = createEngine({ cluster: noting(expression) });
     const last = { lastApplied: settings, lastStored: settings };
+    expect(warningsOf(engine.plan(settings, undefined, 'owned', OURS).report)).toEqual([
+      expect.stringContaining(need),
+    ]);
     for (const mode of MODES) {
       expect(warningsOf(engine.diff(settings, settings, mode))).toEqual([
         expect.stringContaining(`"note" is left out, because it needs ${need}`),

@@ -97,7 +97,9 @@ export class EntryMap extends CelMap {
   }
 
   keys(): Value[] {
-    return Array.from(this.entries.values(), ([key]) => key);
+    const keys: Value[] = [];
+    for (const entry of this.entries.values()) keys.push(entry[0]);
+    return keys;
   }
 
   /** Only for whoever is still building the map. */

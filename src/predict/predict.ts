@@ -3,7 +3,7 @@ import { ENTRIES, entriesOf, type Entry } from '../managed-fields/entries.js';
 import { CLIENT_SIDE, KUBECTL, withLastApplied } from '../managed-fields/last-applied.js';
 import { beforeFirstApply, recordApply, recordCreate, recordUpdate } from '../managed-fields/record.js';
 import type { Model } from '../model/model.js';
-import type { DiffOptions, Mode } from '../types.js';
+import type { DiffOptions, Mode, Warning } from '../types.js';
 import { sameJson } from '../values/equal.js';
 import { dig, isEmpty, isObject, withMember, type JsonObject } from '../values/json.js';
 import { jsonText, parseJson } from '../values/large-integers.js';
@@ -20,6 +20,7 @@ export interface Prediction {
   readonly object: JsonObject;
   /** Why the server would refuse the write. */
   readonly refusals: readonly WriteRefusal[];
+  readonly warnings?: readonly Warning[];
 }
 
 function withEntries(object: JsonObject, entries: Entry[] | undefined, context: WriteContext): JsonObject {
@@ -57,6 +58,7 @@ export function predictWrite(
   return {
     object: withPublicUnknowns(object, write.context),
     refusals: write.context.log.refusals.filter(isCertain),
+    warnings: write.context.log.warnings,
   };
 }
 

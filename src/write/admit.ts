@@ -164,17 +164,21 @@ class Chain {
     const { context, submitted } = this;
     const { kind } = context;
     const object = this.object === this.settled ? asDecoded(context, this.object, this.live) : this.object;
+    // The latest merge, which has been checked for undeclared fields already.
+    let merged: unknown;
     return {
       kind,
       object,
       submitted,
       decode(changed) {
-        if (kind.source === 'bundled' && addsUndeclared(kind.root, changed, object)) return undefined;
+        if (changed !== merged && kind.source === 'bundled' && addsUndeclared(kind.root, changed, object))
+          return undefined;
         const decoding = context.aside(DECODE);
         const decoded = applyDefaults(kind.root, changed, object, decoding) as JsonObject;
         return decoding.log.warnings.some(({ code }) => code === 'malformed-value') ? undefined : decoded;
       },
-      mergeConfiguration: (whole, configuration) => mergeConfiguration(context, whole, configuration),
+      mergeConfiguration: (whole, configuration) =>
+        (merged = mergeConfiguration(context, whole, configuration)),
       reinvoke: () => void (this.asksAgain = true),
       warn: (message) => context.warn('admission', message),
       conceal(source) {

@@ -36,6 +36,8 @@ const lacksKeys = (list: Node, items: Json[]): boolean =>
   list.keys!.length > 0 &&
   items.some((item) => list.keys!.every((key) => keyValue(list, item, key) === undefined));
 
+const hasBadKeys = (list: Node, items: Json[]): boolean => lacksKeys(list, items) || repeatsKey(list, items);
+
 /** Whether a value has a field that its schema lacks. One that `old` has too may be newer than the schema. */
 export function addsUndeclared(node: Node, value: Maybe, old: Maybe): boolean {
   if (value === old || typeof value !== 'object' || value === null || node.unowned) return false;
@@ -65,8 +67,7 @@ export function mergeConfiguration(
   const { root } = context.kind;
   if (statesAtomic(root, configuration)) return 'it states an atomic list, map or struct';
   if (addsUndeclared(root, configuration, object)) return 'it states a field that the schema lacks';
-  if (someList(root, configuration, lacksKeys)) return 'it states a list item without its keys';
-  if (someList(root, configuration, repeatsKey)) return 'it repeats a key in a list';
+  if (someList(root, configuration, hasBadKeys)) return 'it omits or repeats a key in a list';
   if (!context.model.since('1.35') && someList(root, object, repeatsKey))
     return 'the object repeats a key in a list';
   return merge(root, configuration, object, false, context.aside(KEEP_NOTHING), 0) as JsonObject;

@@ -83,7 +83,8 @@ class Replay {
         : this.members(node, value as JsonObject | undefined, last);
     if (this.isByPerson(last)) return value;
     // An apply leaves admission's earlier value in place. A dry run shows whether admission then overwrites it.
-    if (!this.isSame(node, value, input)) return input === undefined && this.isCurrent() ? output : value;
+    if (!this.isSame(node, value, input))
+      return input === undefined && !sameJson(value, output) && this.isCurrent() ? output : value;
     return output === undefined ? output : this.withoutOwnItems(node, output);
   }
 
