@@ -15,7 +15,9 @@ function isRepository(name: string): boolean {
 /** An image reference that does not parse counts as having no tag, not even the implicit `latest`. */
 function pullPolicy(image: unknown): string {
   if (typeof image !== 'string') return 'IfNotPresent';
-  const isBare = !image.includes(':', image.lastIndexOf('/') + 1);
+  const colon = image.indexOf(':');
+  // The first colon is most often the tag's, but may be that of a registry's port.
+  const isBare = colon < 0 || (image.includes('/', colon) && !image.includes(':', image.lastIndexOf('/')));
   const name = isBare ? image : image.includes(':latest') ? image.replace(LATEST, '') : '';
   return name && isRepository(name) && !/^[a-f\d]{64}$/.test(image) ? 'Always' : 'IfNotPresent';
 }

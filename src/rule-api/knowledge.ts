@@ -41,7 +41,9 @@ export interface Knowledge {
    * content.
    */
   readonly untracked: readonly string[];
-  /** The names of the nested fields that a `rewrite` or `prepare` rule fills in where a manifest omits them. */
+  /** The names of the fields that the server allocates, and that a `prepare` rule carries over if a write omits them. */
+  readonly allocatedFields: readonly string[];
+  /** The names of the nested fields that a `rewrite` rule fills in where a manifest omits them. */
   readonly derivedFields: readonly string[];
   /** By `group/Kind`. */
   readonly lateFields: ReadonlyMap<string, readonly LateField[]>;

@@ -1,3 +1,4 @@
+import type { Node } from '../model/node.js';
 import { EMPTY_OBJECT, type JsonObject } from '../values/json.js';
 import type { WriteContext } from './context.js';
 import { applyDefaults } from './defaults.js';
@@ -35,6 +36,10 @@ export function defaultManifest(context: WriteContext, sent: JsonObject): JsonOb
   return applyDefaults(root, { ...content }, undefined, context) as JsonObject;
 }
 
+function hasAlias({ members: { aliases } }: Node, object: JsonObject): boolean {
+  return aliases.length > 0 && aliases.some((name) => object[name] !== undefined);
+}
+
 /** An apply's pruning is known beforehand. That of a diff in `owned` is worked out if the merge finds it needed. */
 function mergeAndPrune(
   context: WriteContext,
@@ -63,9 +68,13 @@ export function mergeAndDefault(
   const { root } = context.kind;
   // The server never returns a write-only alias such as `stringData`. But a hand-written live object can have one, and
   // it may override another field, so resolve it first.
-  const { aliases } = root.members;
-  const hasAlias = aliases.length > 0 && aliases.some((name) => given[name] !== undefined);
-  const live = hasAlias ? defaultLive(context, given) : given;
+  const live = hasAlias(root, given) ? defaultLive(context, given) : given;
+  // With its alias resolved first, a manifest that is in sync needs no copy. An apply, though, owns the alias itself.
+  if (hasAlias(root, sent) && !context.settings.tracksOwnership) {
+    const resolved = context.model.knowledge.prunable(sent, context.kind.id);
+    if (mergeAndPrune(context, resolved, live, pruning) === live)
+      return { before: live, merged: live, after: live };
+  }
   let merged = mergeAndPrune(context, sent, live, pruning);
   if (merged === live) return { before: live, merged, after: live };
   let [before, base] = [live, live];

@@ -52,7 +52,8 @@ export function seekUnstated(
     !Object.keys(live).some((name) => mayBeRecorded(name, context))
   )
     return;
-  const { derivedFields } = model.knowledge;
+  const { allocatedFields, derivedFields } = model.knowledge;
+  if (!trace.seeksPrunable && kind.source === 'bundled' && allocatedFields.includes(key)) return;
   const mayBeDerived =
     kind.root.rewriters.length > 0 || derivedFields.includes(key) || derivedFields.includes(parent.name);
   if (mayBeDerived && !trace.seeksPrunable) trace.unstated = 'unless-derived';
