@@ -37,12 +37,9 @@ const ownToken = (spec: Pick<PodSpec, 'volumes'> | undefined): Volume | undefine
 
 /** The Pod's `automountServiceAccountToken` takes precedence over that of its ServiceAccount. */
 function automounts(context: RuleContext): boolean {
-  // Admission may have changed the setting in the last write, and the token that followed is not to be replayed.
-  const stated = dig(
-    context.isLastWrite ? context.live : context.desired,
-    'spec',
-    'automountServiceAccountToken',
-  );
+  // Admission may have turned it on in the last write, and the token that followed is not to be replayed.
+  if (context.isLastWrite && dig(context.live, 'spec', 'automountServiceAccountToken') === true) return true;
+  const stated = dig(context.desired, 'spec', 'automountServiceAccountToken');
   return (stated ?? accountOf(context)?.automountServiceAccountToken) !== false;
 }
 
