@@ -81,6 +81,13 @@ export function benchFunctions({ crds, pairs: all, kubectlPairs }) {
     field: `.metadata.annotations.example.com/${at}`,
   }));
   const predict = ({ desired, live }) => engine.predict(desired, live, 'ssa-merge', OURS);
+  beside(
+    '`owned` with `lastApplied: null`, in sync',
+    inSync,
+    diffIn('owned', { lastApplied: null }),
+    'compare',
+    compare,
+  );
   beside('`owned` with `fieldManager`, in sync', inSync, diffIn('owned', OURS), 'compare', compare);
   beside(
     '`owned` after `kubectl apply`, in sync',

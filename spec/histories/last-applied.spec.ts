@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
 import { histories } from './history.js';
-import { configMap, definition, deployment, named } from './manifests.js';
+import { configMap, definition, deployment, named, service } from './manifests.js';
 
 const history = histories();
 
@@ -40,6 +40,18 @@ describe('pruning by the last-applied annotation', () => {
       expect([stored.spec.replicas, args, livenessProbe]).toEqual([1, undefined, undefined]);
     },
   );
+
+  for (const protocol of [null, ''])
+    history(
+      `kubectl removes a dropped port whose protocol was ${protocol === null ? 'null' : 'empty'}`,
+      async ({ kubectlApply }) => {
+        const withPorts = (...names) =>
+          service({ ports: names.map((name, index) => ({ name, port: 80 + index, protocol })) });
+        await kubectlApply(withPorts('a', 'b'));
+        const { stored } = await kubectlApply(withPorts('a'));
+        expect(stored.spec.ports.map(({ name }) => name)).toEqual(['a']);
+      },
+    );
 
   history('kubectl leaves replicas that it never stated', async ({ kubectlApply, patch }) => {
     await kubectlApply(deployment({ minReadySeconds: 5 }));

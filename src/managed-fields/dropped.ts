@@ -1,4 +1,4 @@
-import { finderOf, sameItem } from '../model/keys.js';
+import { blankKeys, finderOf, sameItem } from '../model/keys.js';
 import type { Node } from '../model/node.js';
 import { MISREAD_DOT } from '../schema/plain-json.js';
 import { EMPTY_OBJECT, isEmpty, isObject, member, ownValue, type Maybe } from '../values/json.js';
@@ -73,7 +73,9 @@ export function statesAllOf(node: Node, earlier: Maybe, stated: Maybe, depth = 0
     // Adding a key field, such as a port's protocol, can change an item's identity, so the keys are compared too.
     return earlier.every(
       (item, index) =>
-        statesAllOf(node.item, item, stated[index], depth + 1) && sameItem(node, item, stated[index]!),
+        statesAllOf(node.item, item, stated[index], depth + 1) &&
+        sameItem(node, item, stated[index]!) &&
+        blankKeys(node, item).length === 0,
     );
   }
   if (!isObject(stated)) return false;

@@ -11,6 +11,14 @@ export function keyValue(list: Node, item: Maybe, name: string): Maybe {
   return list.item.member(name).keyDefault;
 }
 
+/** The merge keys that an item sets to `null` or a zero value, as an empty template does. The server defaults them. */
+export function blankKeys(list: Node, item: Json): string[] {
+  return list.keys!.filter((name) => {
+    const value = isObject(item) ? member(item, name) : undefined;
+    return value === null || (value !== undefined && value === list.item.member(name).zero);
+  });
+}
+
 function valueId(value: Maybe): string {
   if (typeof value === 'string') return value;
   // The prefix keeps `1` apart from `"1"`.

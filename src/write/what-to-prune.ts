@@ -12,13 +12,15 @@ import { LAST_APPLIED, lastAppliedText } from '../managed-fields/last-applied.js
 import { reconciled, withoutRemovedVersions } from '../managed-fields/reconcile.js';
 import { intactFields } from '../managed-fields/touched.js';
 import { fieldsIn, prunableFields } from '../managed-fields/versions.js';
+import { blankKeys } from '../model/keys.js';
 import type { DiffOptions } from '../types.js';
 import { DriftError } from '../values/errors.js';
-import { dig, type JsonObject } from '../values/json.js';
+import { dig, omit, type JsonObject } from '../values/json.js';
 import { isPlainJson } from '../values/limits.js';
 import type { WriteContext } from './context.js';
 import { annotatedManifest, givenManifest, warnOfUnreadableRecord } from './last-manifest.js';
 import type { Pruning } from './prune.js';
+import { walk, type Visitor } from './walk.js';
 
 /** The live `managedFields`, for modes that do not need them. Malformed ones give a warning instead of an error. */
 export function optionalEntries(context: WriteContext): Entry[] | undefined {
@@ -140,26 +142,29 @@ function entriesPruning(
   return pruningOf(context, 'entries', owned!, () => entries.filter((entry) => !isOurs(entry)));
 }
 
+/** A recorded item stands for the live item that has the defaults of its blank keys. */
+const WITHOUT_BLANK_KEYS: Visitor = {
+  enters: (_node, value) => typeof value === 'object',
+  visit: (node, value) =>
+    node.keys && Array.isArray(value)
+      ? value.map((item) =>
+          blankKeys(node, item).reduce((rest, name) => omit(rest as JsonObject, name), item),
+        )
+      : value,
+};
+
 function recordedPruning(
   context: WriteContext,
   recorded: JsonObject,
   fieldManager: string | undefined,
 ): Pruning | undefined {
-  if (statesAllOf(context.kind.root, recorded, context.desired)) return undefined;
+  const { root, id } = context.kind;
+  const { prunable } = context.model.knowledge;
+  if (statesAllOf(root, recorded, context.desired)) return undefined;
   if (!isPlainJson(recorded)) return void warnOfUnreadableRecord(context);
-  const owned = appliedFields(
-    context.kind.root,
-    context.model.knowledge.prunable(recorded, context.kind.id),
-    false,
-  );
-  const dropped =
-    owned &&
-    droppedFields(
-      context.kind.root,
-      owned,
-      context.model.knowledge.prunable(context.desired, context.kind.id),
-      context,
-    );
+  const written = walk(root, prunable(recorded, id), undefined, WITHOUT_BLANK_KEYS, context);
+  const owned = appliedFields(root, written, false);
+  const dropped = owned && droppedFields(root, owned, prunable(context.desired, id), context);
   if (!dropped) return undefined;
   const entries = optionalEntries(context) ?? [];
   const writers = tolerating(context, () => writersOf(context, entries, recorded, fieldManager)) ?? [];
