@@ -100,12 +100,15 @@ export class RuleIndex {
   private readonly admitters: Admitter[] = [];
   /** The names of the kinds that configure admission, without their groups. */
   readonly admissionKinds = new Set<string | undefined>();
+  /** The rules that have a `check`. */
+  readonly checking = new Set<Rule>();
 
   constructor(rules: readonly Rule[]) {
     for (const rule of rules) {
       for (const clause of rule.clauses) {
         const targets = targetsOf(clause);
         for (const target of targets) this.listFor(target).push({ rule, clause, target });
+        if (clause.check) this.checking.add(rule);
         if (typeof clause.admit === 'object')
           for (const kind of clause.admit.reads) this.admissionKinds.add(withoutGroup(kind));
         if (clause.admit)

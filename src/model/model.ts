@@ -32,6 +32,7 @@ export class Model {
   private readonly types = new Map<string, Node>();
   private readonly releases = new Map<string, boolean>();
   private readonly schemaless: Kind[] = [];
+  private ownChecks: boolean | undefined = undefined;
 
   private constructor(
     readonly knowledge: Knowledge,
@@ -84,6 +85,13 @@ export class Model {
   /** Whether objects of a kind with this name may configure admission. */
   configuresAdmission(kindName: string | undefined): boolean {
     return this.scope.rules.admissionKinds.has(kindName);
+  }
+
+  /** Whether any of the caller's rules has a `check`. */
+  get hasOwnChecks(): boolean {
+    return (this.ownChecks ??= [...this.scope.rules.checking].some(
+      (rule) => !this.knowledge.rules.includes(rule),
+    ));
   }
 
   /** The text of the `unknown-release` warning, if `kubernetesVersion` is newer than any release that is modelled. */

@@ -103,5 +103,8 @@ export function predictRequest(
   mode: 'ssa-merge' | 'strict',
   checks: 'all' | 'changes' = 'all',
 ): Prediction {
-  return predictWrite(context.engine.model, pair, mode, requestOptions(context), checks);
+  const { model } = context.engine;
+  // The checks of built-in kinds excuse every fault that live already has, so unchanged values cannot fail them.
+  const excusesUnchanged = pair.live !== undefined && pair.kind.source === 'bundled' && !model.hasOwnChecks;
+  return predictWrite(model, pair, mode, requestOptions(context), excusesUnchanged ? 'changes' : checks);
 }
