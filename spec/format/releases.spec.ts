@@ -136,6 +136,14 @@ it('reads two revisions as before and after, and a cluster as live', () => {
   expect(formatReport(RESULTS.diffAll(next, last), { revisions: true })).toContain('before: "1"');
 });
 
+it('tells revisions from a cluster where the only change is a rename', () => {
+  const [next, last] = [[configMap('a-9f86d081', { a: '2' })], [configMap('a-60303ae2', { a: '1' })]];
+  expect(formatReport(RESULTS.revisions(next, last))).toMatch(
+    /^Changes \(strict\): 1 renamed[^]*before: "1"/,
+  );
+  expect(formatReport(RESULTS.diffAll(next, last))).toMatch(/^Drift \(strict\): 1 renamed[^]*live: +"1"/);
+});
+
 it('puts a conflict before a rollout', () => {
   const live = [stored(workload('web')), stored(configMap('a', { a: '1' }), 'editor')];
   const next = [workload('web', { image: 'app:2' }), configMap('a', { a: '2' })];

@@ -54,6 +54,8 @@ function renamed(from: Entry, to: Entry): Entry {
       ...report,
       warnings: [...report.warnings, ...old.warnings],
       ignored: [...report.ignored, ...old.ignored],
+      // Only the removed object shows whether the other side is a cluster or an earlier revision.
+      hints: { ...report.hints, liveIsManifest: old.hints?.liveIsManifest },
     },
     state: 'renamed',
     changes: changes.filter(({ field }) => field !== '.metadata.name'),
