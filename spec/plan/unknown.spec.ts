@@ -99,6 +99,10 @@ describe.each(MODES)('in %s', (mode) => {
   });
 });
 
+it('a default that depends on an absent field is unknown if an unknown key may be that field', () => {
+  expect(containerOf(withContainer({ image: undefined, [UNKNOWN]: 'web' })).imagePullPolicy).toBe(UNKNOWN);
+});
+
 it('a default that depends on an unknown is unknown, and no other', () => {
   expect(containerOf(withContainer({ image: UNKNOWN }))).toMatchObject({
     imagePullPolicy: UNKNOWN,

@@ -9,7 +9,7 @@ import type { WriteContext } from '../write/context.js';
 import { applyDefaults, isUnset } from '../write/defaults.js';
 import { isKept } from '../write/kept.js';
 import { meansTheSame } from '../write/merge.js';
-import { defaultOf } from '../write/run-rule.js';
+import { defaultOf } from '../write/default-value.js';
 import type { WriteResult } from '../write/simulate.js';
 import { AdmittedBy } from './admitted-by.js';
 import { RuleTrials, type Reason } from './rule-trials.js';

@@ -20,6 +20,7 @@ export { checkOptions, TEXT } from '../values/options.js';
 export { fieldOf } from '../values/path.js';
 export { parseTimestamp } from '../values/timestamp.js';
 export { holdsUnknown } from '../values/unknown.js';
+export { watchUnknowns } from '../values/watch-unknowns.js';
 export {
   cidrContains,
   isMappedIpv4,

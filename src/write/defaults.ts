@@ -18,7 +18,8 @@ import { isPlain } from '../values/limits.js';
 import { isWrappedSecret } from '../values/pulumi.js';
 import { isUnknown } from '../values/unknown.js';
 import type { Position, WriteContext } from './context.js';
-import { defaultOf, fitsShape, runRule, schemaDefaultOf } from './run-rule.js';
+import { defaultOf, schemaDefaultOf } from './default-value.js';
+import { fitsShape, runRule } from './run-rule.js';
 import {
   isBadInteger,
   isIgnoredPart,

@@ -5,7 +5,7 @@ import { isUnknown } from '../values/unknown.js';
 import type { WriteContext } from './context.js';
 import { isMalformed } from './defaults.js';
 import { isPlainScalar, merge, mergeMember, mergeUnset } from './merge.js';
-import { defaultOf } from './run-rule.js';
+import { defaultOf } from './default-value.js';
 import { seekFragileDefault, seekFragileObject, seekUnstated } from './unstated.js';
 
 /** Strings have their own branch, because a comparison that only ever sees strings compiles to faster code. */

@@ -18,7 +18,7 @@ import { applyDefaultsAt, isUnset } from './defaults.js';
 import { isKept, keptPart } from './kept.js';
 import { mergeList, replaceList } from './merge-list.js';
 import { mergeObject } from './merge-object.js';
-import { defaultOf, schemaDefaultOf } from './run-rule.js';
+import { defaultOf, schemaDefaultOf } from './default-value.js';
 import { isRefusedNull } from './shape.js';
 import { seekUnstated } from './unstated.js';
 

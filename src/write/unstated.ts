@@ -8,7 +8,7 @@ import { isSimpleText } from '../values/large-integers.js';
 import type { WriteContext } from './context.js';
 import { isKept } from './kept.js';
 import { mergeUnset } from './merge.js';
-import { defaultOf } from './run-rule.js';
+import { defaultOf } from './default-value.js';
 
 /**
  * Whether the last write may have stated a key or an item of this name. Searching the text of kubectl's annotation is

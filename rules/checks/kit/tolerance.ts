@@ -5,9 +5,8 @@
 
 import {
   dig,
-  isUnknown,
   refusalsIn,
-  UNKNOWN,
+  watchUnknowns,
   type CheckContext,
   type CheckResult,
   type Refusal,
@@ -17,18 +16,11 @@ import type { Check } from './bind.js';
 /** Thrown through a check when it reads an unknown value. */
 const READ_UNKNOWN = Symbol('read an unknown value');
 
-/** A view of a value that throws when an unknown in it is read. An unknown key may stand for any absent field. */
-function watched<T>(value: T): T {
-  if (isUnknown(value)) throw READ_UNKNOWN;
-  if (typeof value !== 'object' || value === null) return value;
-  const hasUnknownKey = Object.keys(value).some(isUnknown);
-  // A proxy may not misreport the members of a frozen object, so it stands in front of a shallow copy.
-  return new Proxy(Array.isArray(value) ? [...value] : { ...value }, {
-    get: (copy, key) => watched(key in copy || !hasUnknownKey ? Reflect.get(copy, key) : UNKNOWN),
-    has: (copy, key) => watched(Reflect.get(copy, key)) !== undefined,
-    ownKeys: (copy) => Reflect.ownKeys(copy).map(watched),
-  }) as T;
-}
+/** A view of a value that throws when an unknown in it is read. */
+const watched = <T>(value: T): T =>
+  watchUnknowns(value, () => {
+    throw READ_UNKNOWN;
+  });
 
 /** The context with other members. Its own may be getters, which a spread would lose. */
 function amended(
