@@ -39,7 +39,7 @@ function sharedWarnings(entries: Entry[], listed: Set<Entry>): Map<string, strin
 }
 
 /** The rank of an object's section, which is later than the object's own if it would crowd out others. */
-function placeOf(entry: Entry, { rank, parts }: Section): number {
+function sectionRank(entry: Entry, { rank, parts }: Section): number {
   const isLong = countLines(parts) > SCREEN;
   // The overview names a removed object, so its whole content need not come before others' changes.
   if (isNotable(rank) && !(isLong && rootChange(entry))) return rank;
@@ -57,7 +57,7 @@ function sectionsOf(listed: Entry[], warnings: Map<string, string>, printer: Pri
     const section = objectSection(entry, { changes: repeats.ownChanges(entry), warnings: own }, printer);
     if (!section.parts.length) return [];
     hasSection.add(entry);
-    return { ...section, rank: placeOf(entry, section) };
+    return { ...section, rank: sectionRank(entry, section) };
   });
   const repeated = repeats.groups.map((group) => repeatSection(group, hasSection, printer));
   return [...objects, ...repeated].sort((a, b) => a.rank - b.rank);

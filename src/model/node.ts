@@ -95,7 +95,7 @@ export class Node {
   readonly immutables: readonly Binding[];
   readonly preparers: readonly Binding[];
   readonly ignorers: readonly Binding[];
-  /** The view of a value that only this node describes, as most are. */
+  /** This node as a `View` (see `embedded.ts`). Most values have only one node, so they share this array. */
   readonly alone: readonly Node[] = [this];
   /** The bindings whose paths select only some items or keys here. */
   private readonly selectors: readonly Binding[];

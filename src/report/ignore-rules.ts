@@ -51,7 +51,7 @@ export class IgnoreRules {
   indexed(given: unknown): readonly IgnoreRule[] {
     this.check(given);
     const rules = (given as IgnoreRule[]).map((rule) => ({ ...rule }));
-    this.warnings.fix(rules);
+    this.warnings.markConstant(rules);
     if (rules.length > FEW_RULES) {
       const index = new Map<string, IgnoreRule[]>();
       for (const rule of rules) addTo(index, keyOf(rule), rule);

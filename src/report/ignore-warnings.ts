@@ -33,12 +33,12 @@ function isAt(pattern: PathPattern, { place }: Finding): boolean {
 export class IgnoreWarnings {
   private readonly faults = new WeakMap<Kind, Faults>();
   private readonly byList = new WeakMap<object, WeakMap<Kind, FaultyRule[]>>();
-  private readonly excuses = new WeakMap<Model, WeakMap<Fault, boolean>>();
+  private readonly fitsByModel = new WeakMap<Model, WeakMap<Fault, boolean>>();
 
   constructor(private readonly patternOf: (rule: IgnoreRule) => PathPattern) {}
 
   /** Notes that nobody will change a list of rules, so that a report need not go through it again. */
-  fix(rules: readonly IgnoreRule[]): void {
+  markConstant(rules: readonly IgnoreRule[]): void {
     this.byList.set(rules, new WeakMap());
   }
 
@@ -58,7 +58,7 @@ export class IgnoreWarnings {
       // The name of a role may hold a star.
       if (fault === PATTERN_AS_NAME && name === resource.name && name.includes('*')) continue;
       if (shownBy && !findings.some((finding) => isAt(shownBy, finding))) continue;
-      if (!this.isExcused(fault, model)) context.warn('invalid-ignore-rule', message);
+      if (!this.fitsAnotherKind(fault, model)) context.warn('invalid-ignore-rule', message);
     }
   }
 
@@ -91,9 +91,9 @@ export class IgnoreWarnings {
   }
 
   /** This depends on the model, since a set's own CRDs add to the kinds that are known. */
-  private isExcused(fault: Fault, model: Model): boolean {
-    const excuses = entryOf(this.excuses, model, () => new WeakMap<Fault, boolean>());
-    return entryOf(excuses, fault, () => fault.fitsAnother?.(model) ?? false);
+  private fitsAnotherKind(fault: Fault, model: Model): boolean {
+    const fits = entryOf(this.fitsByModel, model, () => new WeakMap<Fault, boolean>());
+    return entryOf(fits, fault, () => fault.fitsAnother?.(model) ?? false);
   }
 }
 

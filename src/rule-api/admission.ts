@@ -34,7 +34,7 @@ export interface AdmitContext extends RuleContext {
   reinvoke(this: void): void;
   /** Adds an `admission` warning to the report. */
   warn(this: void, message: string): void;
-  /** Has reports mask any copy of the secret values in another object, such as a Secret that the rule reads. */
+  /** Tells the report to mask any copy of this object's secret values. Call it for a Secret that the rule reads. */
   conceal(this: void, source: JsonObject): void;
   /** Denies the write. The message is a whole sentence. */
   refuse(this: void, message: string): void;

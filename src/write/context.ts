@@ -32,7 +32,7 @@ class Trace {
   keyedLists: [Node, Json[]][] | undefined = undefined;
   /** Whether the manifest omits a field that our manager used to set. */
   hasDropped = false;
-  /** Whether `owned` has nothing from which to learn that. */
+  /** Whether `owned` has no record of the last write, and so cannot tell which fields were dropped. */
   lacksRecord = false;
   /** Whether defaulting has changed anything. */
   altered = false;
@@ -48,10 +48,10 @@ class Trace {
   seeksPrunable = false;
   /** The text of the last-applied annotation, if that is what says which fields were ours. */
   recordText: string | undefined = undefined;
-  /** Whether there is such a value. It is `unless-derived` if a rule may yet fill it in, after the merge. */
+  /** Whether the merge found an unstated value. It is `unless-derived` if a rule may yet fill it in, after the merge. */
   unstated: boolean | 'unless-derived' = false;
 
-  /** Ends the search at the first such value. */
+  /** Records an unstated value, and ends the search. */
   noteUnstated(): void {
     this.seeksUnstated = this.seeksPrunable = false;
     this.unstated = true;

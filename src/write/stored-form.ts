@@ -40,7 +40,7 @@ function hasAlias({ members: { aliases } }: Node, object: JsonObject): boolean {
   return aliases.length > 0 && aliases.some((name) => object[name] !== undefined);
 }
 
-/** An apply's pruning is known beforehand. That of a diff in `owned` is worked out if the merge finds it needed. */
+/** A diff in `owned` passes a `Pruner`, which is called only if the merge finds a value that could be pruned. */
 function mergeAndPrune(
   context: WriteContext,
   sent: JsonObject,

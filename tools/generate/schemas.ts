@@ -27,7 +27,7 @@ function keyFields(apis: Api[]): Set<string> {
 }
 
 /** A type's fields as one string, in which `~` stands for the type's own package. */
-export function rowOf(type: string, fields: Record<string, string>): string {
+function rowOf(type: string, fields: Record<string, string>): string {
   const ownPackage = new RegExp(`(?<!\\w)${type.slice(0, type.indexOf('.'))}\\.`, 'g');
   return Object.entries(fields)
     .map(([name, text]) => `${name}: ${text.replace(ownPackage, '~')}`)

@@ -24,7 +24,7 @@ function constantsOf(sources: Sources, { shape }: Field): string[] {
 }
 
 /** A field can be older than its marker, so the first marked values count for every release. */
-export function enumOf(values: Map<string, number>): string {
+function enumOf(values: Map<string, number>): string {
   const oldest = Math.min(...values.values());
   return sorted(values)
     .map(([value, release]) => (release > oldest ? `${value}@${release}` : value))

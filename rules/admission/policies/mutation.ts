@@ -38,7 +38,7 @@ function isWellNamed(value: Value | Failure | undefined): boolean {
 /**
  * Whether the server can read the fields of each `Object{...}` literal in a value. It converts a field only one level
  * deep, so a map literal in a list or map is unreadable, and so are `null` and most types that JSON lacks. See
- * `convertField` in the same file.
+ * `convertField` in k8s.io/apiserver's `pkg/cel/mutation/dynamic/objects.go`.
  */
 function isReadable(value: Value | Failure | undefined, isJsonPatch: boolean, depth?: number): boolean {
   if (typeof value !== 'object') return true;

@@ -7,7 +7,6 @@ import { codePoints, CONTROL_ESCAPES } from '../text.js';
 import { noOverload } from '../values.js';
 
 /** Go's unicode.IsSpace, which differs from JavaScript's `\s` in U+0085 and U+FEFF. */
-/** Unicode's White_Space, which differs from `\s` in these two characters. */
 const SPACE = /[^\S\ufeff]|\x85/;
 
 const lengthOf = (text: string): bigint => BigInt(codePoints(text).length);
