@@ -1,5 +1,5 @@
 import type { Container, ContainerPort, PodSpec, Probe } from 'kubernetes-types/core/v1.js';
-import { type Rule, isUnknown } from '../../../src/rule-api/index.js';
+import { isUnknown, type CheckResult, type Rule } from '../../../src/rule-api/index.js';
 import { ofType, type Check } from '../kit/bind.js';
 import { forbids, forEach, required, uniqueBy } from '../kit/fields.js';
 import { DNS_LABEL, PORT_OR_NAME, syntax } from '../kit/syntax.js';
@@ -18,7 +18,7 @@ import {
   since,
   when,
 } from '../kit/values.js';
-import { forEachContainer } from './visit.js';
+import { forEachContainer, type ContainerPath } from './visit.js';
 
 const distinctNames = handlingUnknown<PodSpec>((spec) => {
   if (!spec.initContainers && spec.containers?.length === 1) return false;
@@ -94,37 +94,29 @@ const sleepsWithinGracePeriod: Check<PodSpec> = (spec) =>
       }),
   );
 
-const resizesWithoutRestart: Check<PodSpec> = (spec) =>
-  spec.restartPolicy === 'Never' &&
-  forEachContainer(spec, ({ resizePolicy }, ...at) =>
-    forEach(
-      resizePolicy,
-      ({ restartPolicy }, index) =>
-        restartPolicy === 'RestartContainer' &&
-        invalid(
-          "must be NotRequired when the pod's restartPolicy is Never",
-          ...at,
-          'resizePolicy',
-          index,
-          'restartPolicy',
-        ),
-    ),
-  );
-
-const runsToCompletion = (container: Container): boolean => container.restartPolicy !== 'Always';
-
-const noRestartOnResize: Check<Container> = ({ resizePolicy }) =>
+/** Refuses each resize policy that would restart the container. `condition` says when that is not allowed. */
+const restartsOnResize = (
+  { resizePolicy }: Container,
+  condition: string,
+  at: ContainerPath | [] = [],
+): CheckResult =>
   forEach(
     resizePolicy,
     ({ restartPolicy }, index) =>
       restartPolicy === 'RestartContainer' &&
-      invalid(
-        'must be NotRequired unless the init container has restartPolicy Always',
-        'resizePolicy',
-        index,
-        'restartPolicy',
-      ),
+      invalid(`must be NotRequired ${condition}`, ...at, 'resizePolicy', index, 'restartPolicy'),
   );
+
+const resizesWithoutRestart: Check<PodSpec> = (spec) =>
+  spec.restartPolicy === 'Never' &&
+  forEachContainer(spec, (container, ...at) =>
+    restartsOnResize(container, "when the pod's restartPolicy is Never", at),
+  );
+
+const runsToCompletion = (container: Container): boolean => container.restartPolicy !== 'Always';
+
+const noRestartOnResize: Check<Container> = (container) =>
+  restartsOnResize(container, 'unless the init container has restartPolicy Always');
 
 const succeedsOnce: Check<Probe> = ({ successThreshold }) =>
   successThreshold !== 1 && invalid('must be 1 in a liveness or startup probe', 'successThreshold');
