@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { createEngine, diff, diffAll } from 'kube-drift';
+import { secretFields } from 'kube-drift/rules';
 import { describe, expect, it } from 'vitest';
 import { objectOf, versionOf, widget, widgetCrd } from '../support/custom.js';
 import { applied, configMap, deployment, managed, object, secret } from '../support/objects.js';
@@ -241,5 +242,36 @@ describe('one bad object fails alone', () => {
     expect(errorOf(() => diffAll(new Set([named('a')]), [], 'owned')).code).toBe('invalid-object');
     expect(errorOf(() => diffAll([], [], 'owned', { ignore: [{}] })).code).toBe('invalid-ignore-rule');
     expect(errorOf(() => diffAll([], [], 'owned', { lastApplied: named('a') })).code).toBe('invalid-option');
+  });
+});
+
+describe.each(['diffAll', 'planAll'])('in %s, a secret path is checked against a CRD of the set', (name) => {
+  const [crd, before, after] = [widgetCrd(), widget({ colour: 'hunter1' }), widget({ colour: 'hunter2' })];
+  const run = (path, desired, live, target = { group: 'example.com', kind: 'Widget' }) =>
+    createEngine({ rules: [secretFields(target, path)] })[name](desired, live, 'strict', OURS);
+
+  it.each([
+    ['among the manifests', [crd, after], [before]],
+    ['among the live objects', [after], [crd, before]],
+    ['beside an orphan', [crd], [before]],
+  ])('and a misspelt one is refused with the CRD %s', (_, desired, live) => {
+    for (const target of [undefined, { kind: 'Widget' }]) {
+      expect(errorOf(() => run('.spec.color', desired, live, target))).toMatchObject({
+        code: 'invalid-rule',
+        message: expect.stringContaining('Widget at .spec.color'),
+      });
+    }
+  });
+
+  it('unless the set has no object of the kind, or the CRD is of another group', () => {
+    expect(run('.spec.color', [crd], []).errors).toEqual([]);
+    expect(run('.spec.color', [crd, after], [], { group: 'other.com', kind: 'Widget' }).errors).toEqual([]);
+  });
+
+  it('and a right one masks', () => {
+    const { reports, plans } = run('.spec.colour', [crd, after], [before]);
+    const report = (reports ?? plans.map((plan) => plan.report)).at(-1);
+    expect(changesOf(report)).toEqual(['replace .spec.colour']);
+    expect(JSON.stringify(report)).not.toContain('hunter');
   });
 });

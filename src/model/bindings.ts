@@ -53,7 +53,7 @@ export function descend(bindings: readonly Binding[], step?: Step, listItem?: Li
 }
 
 /** One target of one clause. */
-interface Attachment {
+export interface Attachment {
   readonly rule: Rule;
   readonly clause: Clause<Json>;
   readonly target: Target;
@@ -102,12 +102,17 @@ export class RuleIndex {
   readonly admissionKinds = new Set<string | undefined>();
   /** The rules that have a `check`. */
   readonly checking = new Set<Rule>();
+  /** The targets on kinds that clauses with `secret: true` have. */
+  readonly masks: Attachment[] = [];
 
   constructor(rules: readonly Rule[]) {
     for (const rule of rules) {
       for (const clause of rule.clauses) {
         const targets = targetsOf(clause);
-        for (const target of targets) this.listFor(target).push({ rule, clause, target });
+        for (const target of targets) {
+          this.listFor(target).push({ rule, clause, target });
+          if (clause.secret && 'kind' in target) this.masks.push({ rule, clause, target });
+        }
         if (clause.check) this.checking.add(rule);
         if (typeof clause.admit === 'object')
           for (const kind of clause.admit.reads) this.admissionKinds.add(withoutGroup(kind));

@@ -1,6 +1,7 @@
 import { invalidRule } from '../rule-api/define-rule.js';
 import type { Clause, Rule, Target } from '../rule-api/rule.js';
 import { bundledTypeNames } from '../schema/bundled.js';
+import { withoutGroup } from '../schema/model.js';
 import type { Json } from '../values/json.js';
 import { parsePathPattern, type PathPattern } from '../values/path-pattern.js';
 import { targetsOf } from './bindings.js';
@@ -80,14 +81,28 @@ function problemWith(model: Model, clause: Clause<Json>, target: Target): string
   return unfitEffect(clause, nodes);
 }
 
+function checkTarget(model: Model, { id }: Rule, clause: Clause<Json>, target: Target): void {
+  const problem = problemWith(model, clause, target);
+  if (problem === undefined) return;
+  const name = 'type' in target ? target.type : 'kind' in target ? target.kind : 'a custom schema';
+  throw invalidRule(id, `cannot apply to ${name}${target.path ? ` at ${target.path}` : ''}: ${problem}`);
+}
+
 /** Refuses a rule that would silently do nothing: its path is not in the schema, or its effect cannot run there. */
-export function checkRule(model: Model, { id, clauses }: Rule): void {
-  for (const clause of clauses) {
-    for (const target of targetsOf(clause)) {
-      const problem = problemWith(model, clause, target);
-      if (problem === undefined) continue;
-      const name = 'type' in target ? target.type : 'kind' in target ? target.kind : 'a custom schema';
-      throw invalidRule(id, `cannot apply to ${name}${target.path ? ` at ${target.path}` : ''}: ${problem}`);
-    }
+export function checkRule(model: Model, rule: Rule): void {
+  for (const clause of rule.clauses)
+    for (const target of targetsOf(clause)) checkTarget(model, rule, clause, target);
+}
+
+/**
+ * Refuses a rule that would leave a secret unmasked, now that the model has learned the CRDs of these `group/Kind`s. It
+ * leaves a kind alone if there is no object of it, since nothing can leak then.
+ */
+export function checkMasks(model: Model, learned: string[], hasObjects: (kind: string) => boolean): void {
+  for (const { rule, clause, target } of model.masks) {
+    if (!('kind' in target)) continue;
+    const isTarget = (id: string): boolean =>
+      target.group === undefined ? withoutGroup(id) === target.kind : id === `${target.group}/${target.kind}`;
+    if (learned.some(isTarget) && hasObjects(target.kind)) checkTarget(model, rule, clause, target);
   }
 }

@@ -8,7 +8,7 @@ import { groupOf, withoutGroup, type KindSchema } from '../schema/model.js';
 import type { Resolver } from '../schema/resolve.js';
 import type { SchemaOptions } from '../types.js';
 import { parseRelease, type Release } from '../values/release.js';
-import { RuleIndex, type Admitter } from './bindings.js';
+import { RuleIndex, type Admitter, type Attachment } from './bindings.js';
 import { Node, Scope } from './node.js';
 
 /** One version of a kind, with its rules bound. */
@@ -92,6 +92,10 @@ export class Model {
     return (this.ownChecks ??= [...this.scope.rules.checking].some(
       (rule) => !this.knowledge.rules.includes(rule),
     ));
+  }
+
+  get masks(): readonly Attachment[] {
+    return this.scope.rules.masks;
   }
 
   /** The text of the `unknown-release` warning, if `kubernetesVersion` is newer than any release that is modelled. */

@@ -6,6 +6,7 @@ import {
   withSecretFields,
   type Pair,
 } from '../input/pair.js';
+import { checkMasks } from '../model/check-rule.js';
 import type { Model } from '../model/model.js';
 import type { DiffOptions, Resource, SetError, SetOptions } from '../types.js';
 import { DriftError } from '../values/errors.js';
@@ -60,6 +61,11 @@ export class Pairing<Options extends DiffOptions> {
     this.slots = new Slots(learned, options.namespace);
     this.liveOpen = found.open;
     inferKinds(learned, found.members, this.manifests);
+    if (crds.size > 0) {
+      checkMasks(learned, [...crds.keys()], (kind) =>
+        [...found.members, ...this.manifests].some(({ identity }) => identity.kind === kind),
+      );
+    }
     this.model = withOwnAdmission(learned, found.members, this.manifests, options.namespace);
     for (const member of found.members) {
       try {
