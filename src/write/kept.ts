@@ -1,3 +1,4 @@
+import { isLeaf } from '../managed-fields/field-set.js';
 import { KEEP } from '../model/bindings.js';
 import type { Node } from '../model/node.js';
 import { isObject, type Json, type Maybe } from '../values/json.js';
@@ -14,6 +15,8 @@ export function isKept(node: Node, live: Json, keeps: number, context: WriteCont
       reasons = KEEP[keep.reason];
   }
   if (reasons === KEEP.created) context.trace.needsCreate = true;
+  // Pruning can reach inside a kept value, so the search for dropped fields must not pass over one.
+  if (reasons !== 0 && context.trace.seeksPrunable && !isLeaf(node, live)) context.trace.noteUnstated();
   return reasons !== 0;
 }
 

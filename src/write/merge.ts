@@ -20,7 +20,7 @@ import { mergeList, replaceList } from './merge-list.js';
 import { mergeObject } from './merge-object.js';
 import { defaultOf, schemaDefaultOf } from './default-value.js';
 import { isRefusedNull } from './shape.js';
-import { seekUnstated } from './unstated.js';
+import { seekUnderBlank } from './unstated.js';
 
 /** The `keep` reasons that preserve the live value even when the manifest sets a different one. */
 const STATED_IS_KEPT = KEEP.always | KEEP.bookkeeping;
@@ -121,7 +121,7 @@ export function mergeMember(
     return live;
   }
   if (!replace && live !== undefined && (desired === undefined || desired === null))
-    seekUnstated(parent, key, siblings, live, context, depth);
+    seekUnderBlank(parent, key, siblings, live, context, depth);
   if (desired === undefined) return replace ? mergeUnset(node, siblings, live, context, depth) : live;
   if (
     node.keep & STATED_IS_KEPT &&
@@ -133,7 +133,7 @@ export function mergeMember(
   if (!isUnset(node, desired) || node.role === 'undeclared')
     return merge(node, desired, live, replace, context, depth);
   if (!replace && holdsMembers(node, live)) {
-    if (desired !== null) seekUnstated(parent, key, siblings, live!, context, depth);
+    if (desired !== null) seekUnderBlank(parent, key, siblings, live!, context, depth);
     return live;
   }
   if (desired !== live) context.trace.rawDifferences++;

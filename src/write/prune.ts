@@ -76,8 +76,10 @@ function leftOf(
   // with duplicate keys. The manager that added the duplicate owns those items as a whole. Neither is pruned.
   const isOwnedWhole = key.startsWith('k:') && below.others.some(isEmpty);
   if (by === 'record' && (isOwnedWhole || isKept(node, value, KEEP.always, context))) return value;
+  if (isKept(node, value, context.settings.keeps & KEEP.bookkeeping, context)) return value;
   // An empty keyed list has no paths in a field set, so the server cannot prune it, even if an entry names it.
-  if (by === 'apply' && node.keys && Array.isArray(value) && value.length === 0) return value;
+  if ((by === 'apply' || Array.isArray(desired)) && node.keys && Array.isArray(value) && value.length === 0)
+    return value;
   const isGone = isMember(below.dropped) && !isShared(node, desired, below);
   if (isGone && !(by === 'record' && key.startsWith('f:') && !isLeaf(node, value)))
     return keptPart(node, value, context);
@@ -134,11 +136,13 @@ function pruneList(
   const desiredItem = finderOf(node, desired);
   let changed = false;
   const pruned: Json[] = [];
-  for (const item of list) {
+  for (const [index, item] of list.entries()) {
     const id = itemId(node, item);
     const key = keys.get(id);
     const left =
-      key === undefined ? item : pruneMember(node.item, item, desiredItem(id), key, pruning, context);
+      key === undefined
+        ? item
+        : pruneMember(node.itemFor(item, index), item, desiredItem(id), key, pruning, context);
     changed ||= left !== item;
     if (left !== undefined) pruned.push(left);
   }

@@ -10,6 +10,9 @@ import { isKept } from './kept.js';
 import { mergeUnset } from './merge.js';
 import { defaultOf } from './default-value.js';
 
+/** An escape that may hide a character of a name, as Gson's of `=` does. Go escapes only `<`, `>` and `&`. */
+const ODD_ESCAPE = /\\u00(?!3[ce]|26)[2-7]/i;
+
 /**
  * Whether the last write may have stated a key or an item of this name. Searching the text of kubectl's annotation is
  * much faster than parsing it, and it rules out most of what others have added.
@@ -17,7 +20,8 @@ import { defaultOf } from './default-value.js';
 function mayBeRecorded(name: Maybe, { trace: { recordText }, kind }: WriteContext): boolean {
   if (recordText === undefined || !isSimpleText(name) || kind.root.rewriters.length > 0) return true;
   // Some JSON writers escape a slash.
-  return recordText.includes(`${name.slice(name.lastIndexOf('/') + 1)}"`);
+  if (recordText.includes(`${name.slice(name.lastIndexOf('/') + 1)}"`)) return true;
+  return recordText.includes('\\u00') && ODD_ESCAPE.test(recordText);
 }
 
 /** Notes an item of a keyed list that the manifest lacks, unless Kubernetes added it. */
@@ -58,6 +62,22 @@ export function seekUnstated(
     kind.root.rewriters.length > 0 || derivedFields.includes(key) || derivedFields.includes(parent.name);
   if (mayBeDerived && !trace.seeksPrunable) trace.unstated = 'unless-derived';
   else trace.noteUnstated();
+}
+
+/**
+ * The same for a field that the manifest leaves blank: `null`, `undefined` or empty. Even if the live value is the
+ * default, pruning may leave the blank in its place, or only a part of it.
+ */
+export function seekUnderBlank(
+  parent: Node,
+  key: string,
+  stated: JsonObject,
+  live: Json,
+  context: WriteContext,
+  depth: number,
+): void {
+  if (context.trace.seeksPrunable && live !== null) context.trace.noteUnstated();
+  else seekUnstated(parent, key, stated, live, context, depth);
 }
 
 /**
