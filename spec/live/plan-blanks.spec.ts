@@ -92,3 +92,16 @@ it('an object whose every field a person has changed is ours by its uid alone', 
   expect((await cluster.plan(manifest, 'owned')).reason).toBe('exists');
   expect((await cluster.converge(manifest, 'owned', { uid })).plan.action).toBe('update');
 });
+
+it('owned keeps a volume source stated as {}, which an apply alone turns into an emptyDir', async () => {
+  const name = `job-${count++}`;
+  const template = (projected) =>
+    object('v1', 'PodTemplate', name, {
+      template: {
+        spec: { containers: [{ name: 'app', image: 'busybox' }], volumes: [{ name: 'a', projected }] },
+      },
+    });
+  await cluster.converge(template({ defaultMode: 420, sources: [{ secret: { name: 'a' } }] }), 'owned');
+  const { stored } = await cluster.converge(template({}), 'owned');
+  expect(Object.keys(stored.template.spec.volumes[0])).toEqual(['name', 'projected']);
+});

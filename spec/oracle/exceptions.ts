@@ -122,6 +122,15 @@ const EXCEPTIONS = {
     dotted(inTermsOf(recorded.desired, ownership?.place ?? path)).startsWith('spec.metrics') &&
     recorded.desired.spec.metrics?.some(hasOddTarget),
 
+  'owned-keeps-stated-object'({ check, problem, path }, { desired, answers }) {
+    if (!/^owned-(pruning|last-applied)$/.test(check) || problem !== 'missed drift') return false;
+    const [stated, stored] = [desired, answers.forced.object].map(
+      (object) => valuesAt(object, path.slice(0, -1))[0],
+    );
+    const isLost = ([name, value]) => equal(value, {}) && stored?.[name] === undefined;
+    return stated?.[path.at(-1)] === undefined && Object.entries(stated ?? {}).some(isLost);
+  },
+
   'refused-without-a-change'({ problem, path }, { desired, live, facts }) {
     if (problem !== 'missed immutable') return false;
     const [stated, held] = [desired, live].map((object) => valuesAt(object, path)[0]);
