@@ -8,7 +8,7 @@ import { objectOf, versionOf, widget, widgetCrd } from '../support/custom.js';
 import { isContainer, mapEntries, pathsIn, pick, valueAt, withAt } from '../support/json.js';
 import { OURS } from '../support/modes.js';
 import { object } from '../support/objects.js';
-import { changesOf } from '../support/outcome.js';
+import { changesOf, warningsOf } from '../support/outcome.js';
 import { forAll } from '../support/property.js';
 import { anyIndex, anySeed } from '../support/seeds.js';
 import { asManifest, isStatable } from '../support/variations.js';
@@ -148,4 +148,10 @@ it('bookkeeping is no drift where a part of it was dropped', () => {
   const lastApplied = widget({ colour: 'red', settings: both });
   const report = diff(widget({ settings: { a: '1' } }), lastApplied, 'owned', { lastApplied });
   expect(changesOf(report)).toEqual(['remove .spec.colour']);
+});
+
+it('without a record, a default under a null that would be stored gets the warning', () => {
+  const live = created(widgets, widget({}));
+  expect(warningsOf(widgets.diff(widget({}), live, 'owned'))).toEqual([]);
+  expect(warningsOf(widgets.diff(widget({ nullable: null }), live, 'owned'))).toEqual(['no-last-applied']);
 });

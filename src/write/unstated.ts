@@ -76,7 +76,11 @@ export function seekUnderBlank(
   context: WriteContext,
   depth: number,
 ): void {
-  if (context.trace.seeksPrunable && live !== null) context.trace.noteUnstated();
+  const { trace } = context;
+  if (!trace.seeksUnstated) return;
+  // A `null` that is stored as such gets no default.
+  const isStored = stated[key] === null && parent.member(key).nullable;
+  if (live !== null && (trace.seeksPrunable || (isStored && typeof live === 'object'))) trace.noteUnstated();
   else seekUnstated(parent, key, stated, live, context, depth);
 }
 
