@@ -1,7 +1,7 @@
 import type { Pod, ServiceAccount } from 'kubernetes-types/core/v1.js';
 import { clause, builtInRule, isEmpty, type RuleContext } from '../../src/rule-api/index.js';
 import { mustGuessAdmission, unlessWrittenByUser } from '../shared/authorship.js';
-import { accountOf, isCreate, pluginStep } from '../shared/cluster.js';
+import { accountOf, isCreate, keptFromPlugin, pluginStep } from '../shared/cluster.js';
 import { kind } from '../shared/targets.js';
 
 /** When the ServiceAccount is not available, pull secrets that no user wrote are assumed to have come from it. */
@@ -13,7 +13,7 @@ export const accountPullSecrets = builtInRule({
   description: "A Pod without image pull secrets gets its service account's.",
   source: 'plugin/pkg/admission/serviceaccount/admission.go',
   clauses: [
-    ...unlessWrittenByUser('Pod', 'created', [['spec', 'imagePullSecrets']], isGuessing),
+    ...keptFromPlugin(unlessWrittenByUser('Pod', 'created', [['spec', 'imagePullSecrets']], isGuessing)),
     clause<Pod>({
       on: kind('Pod'),
       admit: {

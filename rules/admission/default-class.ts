@@ -11,7 +11,7 @@ import {
   type RuleContext,
 } from '../../src/rule-api/index.js';
 import { unlessWrittenByUser, wasAdmitted } from '../shared/authorship.js';
-import { isCreate, pluginStep } from '../shared/cluster.js';
+import { isCreate, keptFromPlugin, pluginStep } from '../shared/cluster.js';
 import { annotation, kind } from '../shared/targets.js';
 
 export const OLD_CLASS = annotation('volume.beta.kubernetes.io/storage-class');
@@ -77,11 +77,13 @@ function clausesFor(classed: Classed): Clause<Json>[] {
   const goesByCluster = ({ cluster, live }: RuleContext): boolean =>
     cluster?.knows(classKind) === true && isEmpty(dig(live, 'metadata', 'managedFields'));
   return [
-    ...unlessWrittenByUser(
-      name,
-      reason,
-      [['spec', field]],
-      (context) => mayGetDefault(context) && !goesByCluster(context),
+    ...keptFromPlugin(
+      unlessWrittenByUser(
+        name,
+        reason,
+        [['spec', field]],
+        (context) => mayGetDefault(context) && !goesByCluster(context),
+      ),
     ),
     {
       on: kind(name, `.spec.${field}`),

@@ -28,6 +28,7 @@ export const finalizers = builtInRule({
         reason: 'restored',
         if: (live) => live === finalizer,
         ...(addedSince && {
+          beforeWebhooks: true,
           initial: (list: string[], { since }: RuleContext) =>
             since(addedSince) && !list.includes(finalizer) ? finalizer : undefined,
         }),

@@ -86,7 +86,7 @@ export const limitRanger = builtInRule({
   clauses: [
     {
       on: kind('Pod', fieldOf(...RECORD)),
-      keep: { reason: 'bookkeeping', if: (_, context) => goesByRecord(context) },
+      keep: { reason: 'bookkeeping', if: (_, context) => goesByRecord(context), beforeWebhooks: true },
     },
     clause<Pod>({
       on: kind('Pod'),

@@ -12,7 +12,7 @@ import {
   type RuleContext,
 } from '../../src/rule-api/index.js';
 import { mustGuessAdmission, unlessWrittenByUser } from '../shared/authorship.js';
-import { isCreate, pluginStep } from '../shared/cluster.js';
+import { isCreate, keptFromPlugin, pluginStep } from '../shared/cluster.js';
 import { kind } from '../shared/targets.js';
 
 const PRIORITY_CLASS = 'scheduling.k8s.io/PriorityClass';
@@ -85,9 +85,9 @@ export const podPriority = builtInRule({
   clauses: [
     {
       on: kind('Pod', '.spec.priority', '.spec.preemptionPolicy'),
-      keep: { reason: 'unstated', initial: UNKNOWN },
+      keep: { reason: 'unstated', initial: UNKNOWN, beforeWebhooks: true },
     },
-    ...unlessWrittenByUser('Pod', 'created', [['spec', 'priorityClassName']], isGuessing),
+    ...keptFromPlugin(unlessWrittenByUser('Pod', 'created', [['spec', 'priorityClassName']], isGuessing)),
     clause<Pod>({
       on: kind('Pod'),
       admit: { reads: [PRIORITY_CLASS], isPlugin: true, fromCluster: stepsFor },

@@ -12,7 +12,7 @@ import {
   type RuleContext,
 } from '../../src/rule-api/index.js';
 import { mustGuessAdmission, unlessWrittenByUser } from '../shared/authorship.js';
-import { isCreate, pluginStep } from '../shared/cluster.js';
+import { isCreate, keptFromPlugin, pluginStep } from '../shared/cluster.js';
 import { kind } from '../shared/targets.js';
 
 const RUNTIME_CLASS = 'node.k8s.io/RuntimeClass';
@@ -72,15 +72,17 @@ export const runtimeClass = builtInRule({
   description: 'A Pod gets the overhead, node selector and tolerations of its runtime class.',
   source: 'plugin/pkg/admission/runtimeclass/admission.go',
   clauses: [
-    ...unlessWrittenByUser(
-      'Pod',
-      'created',
-      [
-        ['spec', 'overhead'],
-        ['spec', 'nodeSelector'],
-        ['spec', 'tolerations', '*'],
-      ],
-      isGuessing,
+    ...keptFromPlugin(
+      unlessWrittenByUser(
+        'Pod',
+        'created',
+        [
+          ['spec', 'overhead'],
+          ['spec', 'nodeSelector'],
+          ['spec', 'tolerations', '*'],
+        ],
+        isGuessing,
+      ),
     ),
     clause<Pod>({
       on: kind('Pod'),

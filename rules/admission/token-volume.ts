@@ -97,6 +97,7 @@ export const tokenVolume = builtInRule({
       on: kind('Pod', '.spec.volumes[*]'),
       keep: {
         reason: 'created',
+        beforeWebhooks: true,
         if: (volume, context) => isInjected(volume.name, context) && isTokenProjection(volume),
         initial(volumes: Volume[], context) {
           const isNeeded =
@@ -115,6 +116,7 @@ export const tokenVolume = builtInRule({
       on: kind('Pod', '.spec.containers[*].volumeMounts[*]', '.spec.initContainers[*].volumeMounts[*]'),
       keep: {
         reason: 'created',
+        beforeWebhooks: true,
         if: (mount, context) => mount.mountPath === MOUNT_PATH && isInjected(mount.name, context),
         initial: (mounts: VolumeMount[], context) =>
           automounts(context) && !mountsToken(mounts)

@@ -41,11 +41,33 @@ function generated(paths: string[][], initial?: Keep['initial']): Clause<Json> {
   };
 }
 
+function getsGenerated(context: RuleContext): boolean {
+  const { resource, operation } = context;
+  const isJob = resource.kind === 'Job' && resource.apiVersion === 'batch/v1';
+  return isJob && operation === 'CREATE' && isGenerated(undefined, context);
+}
+
+const generatedName = ({ resource }: RuleContext): string => resource.name || UNKNOWN;
+
+/**
+ * If a policy leaves a new Job without labels, decoding makes it share its template's map again. It then gets the generated
+ * labels too, unless another mutation follows.
+ */
+export function withSharedLabels(patched: JsonObject, decoded: JsonObject, context: RuleContext): JsonObject {
+  const labels = dig(decoded, ...LABELS);
+  if (context.live || !getsGenerated(context) || !isEmpty(dig(patched, ...LABELS)) || !isObject(labels))
+    return decoded;
+  const added = GENERATED_LABELS.map((key) => [
+    key,
+    UID_LABELS.includes(key) ? UNKNOWN : generatedName(context),
+  ]);
+  return withMember(decoded, LABELS, { ...Object.fromEntries(added), ...labels });
+}
+
 /** A new Job as admission sees it, before it gets its selector and labels. Any other object stays as it is. */
 export function withoutGenerated(object: JsonObject, context: RuleContext): JsonObject {
-  const { desired, resource } = context;
-  if (resource.kind !== 'Job' || resource.apiVersion !== 'batch/v1' || !isGenerated(object, context))
-    return object;
+  const { desired } = context;
+  if (!getsGenerated(context)) return object;
   let job = object;
   for (const path of [
     ['spec', 'selector'],
@@ -66,8 +88,9 @@ export function withoutGenerated(object: JsonObject, context: RuleContext): Json
  */
 function withInheritedLabels(job: JsonObject, context: PrepareContext): JsonObject {
   const { live, desired, operation, wasMutated } = context;
+  if (!live && wasMutated) return withTemplateLabels(job);
   if (operation !== 'CREATE' || !isEmpty(dig(desired, 'metadata', 'labels'))) return job;
-  if (!live && !wasMutated) return withTemplateLabels(withMember(job, LABELS, undefined));
+  if (!live) return withTemplateLabels(withMember(job, LABELS, undefined));
   const inherited = GENERATED_LABELS.filter((key) => dig(live, ...label(key)) !== undefined);
   // A policy gets the Job without its generated labels.
   for (const key of wasMutated ? inherited : [])
@@ -95,7 +118,7 @@ export const jobSelector = builtInRule({
     generated(
       NAME_LABELS.map(templateLabel),
       (stated: Maybe, context) =>
-        stated ?? (isGenerated(stated, context) ? context.resource.name || UNKNOWN : undefined),
+        stated ?? (isGenerated(stated, context) ? generatedName(context) : undefined),
     ),
     // The generated labels that a Job inherited from its template were not added by admission, so they must not be
     // replayed from `lastStored`.

@@ -27,7 +27,12 @@ export const templateGeneration = builtInRule({
   clauses: [
     {
       on: kind(DAEMON_SET, fieldOf(...TEMPLATE_GENERATION)),
-      keep: { reason: 'readOnly', initial: (stated: Maybe) => (Number(stated) >= 1 ? stated : '1') },
+      // Decoding a DaemonSet gives it the annotation.
+      keep: {
+        reason: 'readOnly',
+        beforeWebhooks: true,
+        initial: (stated: Maybe) => (Number(stated) >= 1 ? stated : '1'),
+      },
     },
     clause({
       on: kind(DAEMON_SET),

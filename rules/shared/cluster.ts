@@ -2,7 +2,10 @@ import {
   dig,
   edit,
   type AdmissionStep,
+  type Clause,
+  type Json,
   type JsonObject,
+  type Keep,
   type RuleContext,
 } from '../../src/rule-api/index.js';
 import { wasAdmitted } from './authorship.js';
@@ -27,6 +30,11 @@ export function pluginStep<T>(
     description: `The ${source.kind as string} ${JSON.stringify(dig(source, 'metadata', 'name'))} ${effect}.`,
     admit: (object) => edit(object, (draft) => recipe(draft, object)),
   };
+}
+
+/** Marks the values that these clauses keep as a plugin's, which webhooks and policies therefore see. */
+export function keptFromPlugin(clauses: Clause<Json>[]): Clause<Json>[] {
+  return clauses.map((one) => ({ ...one, keep: { ...(one.keep as Keep), beforeWebhooks: true } }));
 }
 
 /** The ServiceAccount that a Pod's manifest runs as, if it is known. */

@@ -1,5 +1,6 @@
 // Corners of the server's plugins and of MutatingAdmissionPolicy. spec/live/admission.spec.ts puts each to a server.
 import { EXPRESSION_CORNERS } from './expression-corners.js';
+import { JOB_CORNERS } from './job-corners.js';
 import { applying, noting, object, patch, podMutations, setting } from './policies.js';
 
 const pod = (spec = {}, container = {}) =>
@@ -8,10 +9,6 @@ const pod = (spec = {}, container = {}) =>
     spec: { containers: [{ name: 'app', image: 'web:1', ...container }], ...spec },
   });
 const settings = (more = {}) => object('v1', 'ConfigMap', 'web', { data: { a: '1' }, ...more });
-const job = (labels) =>
-  object('batch/v1', 'Job', 'web', {
-    spec: { template: { metadata: { labels }, spec: { ...pod().spec, restartPolicy: 'Never' } } },
-  });
 const deployment = (containers) =>
   object('apps/v1', 'Deployment', 'web', {
     spec: {
@@ -123,14 +120,6 @@ export const CORNERS = {
     object('v1', 'Service', 'web', { spec: { ports: [{ port: 80 }] } }),
     { mutations: [noting('has(object.spec.clusterIP) || has(object.spec.ipFamilies)')] },
   ],
-  'a policy sees no generated label of a new Job': [
-    job({ app: 'web' }),
-    {
-      mutations: [
-        noting('size(object.spec.template.metadata.labels) + (has(object.spec.selector) ? 10 : 0)'),
-      ],
-    },
-  ],
   'a policy sees stringData as data': [
     object('v1', 'Secret', 'web', { stringData: { a: 'b' } }),
     { mutations: [noting('has(object.stringData) || !has(object.data.a)')] },
@@ -141,18 +130,13 @@ export const CORNERS = {
       mutations: [noting('request.operation + request.name + request.resource.resource + request.kind.kind')],
     },
   ],
-  'a Job keeps the label that a policy gives it': [
-    job({ app: 'web' }),
-    { mutations: [setting('metadata', 'labels: {"team": "a"}')] },
+  'a patch writes into the status of a new object': [
+    pod(),
+    { mutations: [patch('op: "add", path: "/status/message", value: "seen"'), noting('1')] },
   ],
-  'a Job without any label gets the generated ones': [job(), { mutations: [noting('1')] }],
-  'a Job without any label keeps it too': [
-    job(),
-    { mutations: [noting('1'), setting('metadata', 'labels: {"team": "a"}')] },
-  ],
-  'a mutation that changes nothing keeps the generated labels off a Job': [
-    job({ app: 'web' }),
-    { mutations: [applying('Object{}')] },
+  'a new StatefulSet has counts in its status': [
+    { ...deployment(pod().spec.containers), kind: 'StatefulSet' },
+    { mutations: [noting('object.status.replicas + object.status.availableReplicas + size(object.status)')] },
   ],
   'IfNeeded runs a policy again after its own change': [
     settings(),
@@ -285,4 +269,5 @@ export const CORNERS = {
     { resources: ['configmaps'], rule: { scope: 'Cluster' }, mutations: [appending] },
   ],
   ...EXPRESSION_CORNERS,
+  ...JOB_CORNERS,
 };

@@ -3,6 +3,7 @@ import { managersAt } from './managers.js';
 import { namesOf, valuesAt } from './places.js';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const REVISION = 'deployment.kubernetes.io/revision';
 const TOKEN_VOLUME = /kube-api-access-\w{5}/;
 const ALLOCATED = /^spec\.(clusterIPs?|ipFamilies|healthCheckNodePort|ports\.nodePort)$/;
 const DECIDED = {
@@ -50,6 +51,7 @@ export function withoutBookkeeping(object, recorded, mode = undefined) {
     delete copy.metadata[field];
   delete copy.metadata.annotations?.['deprecated.daemonset.template.generation'];
   delete copy.metadata.annotations?.[LAST_APPLIED];
+  if (!desired.metadata.annotations?.[REVISION]) delete copy.metadata.annotations?.[REVISION];
   if (equal(copy.metadata.annotations, {})) delete copy.metadata.annotations;
   return copy;
 }

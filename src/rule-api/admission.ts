@@ -20,6 +20,8 @@ export interface AdmitContext extends RuleContext {
   readonly object: JsonObject;
   /** The whole object at the start of this round of admission. Selectors are matched against its labels. */
   readonly submitted: JsonObject;
+  /** The whole object that a create or a replace sent. An apply over a live object has none. */
+  readonly replacement: JsonObject | undefined;
   /**
    * Decodes and defaults a changed object, as the server does after each mutation. It returns undefined if a new value
    * has the wrong type, or is in a field that a built-in kind lacks.

@@ -44,7 +44,10 @@ const KEEP_REASONS: KeepReason[] = [
   'unowned',
 ];
 const isKeepReason: Test = (value) => KEEP_REASONS.includes(value as KeepReason);
-const isKeep = isShaped<Keep>({ reason: isKeepReason, if: isFunction, initial: isValueOrFunction }, 'reason');
+const isKeep = isShaped<Keep>(
+  { reason: isKeepReason, if: isFunction, initial: isValueOrFunction, beforeWebhooks: isFlag },
+  'reason',
+);
 
 const isClusterAdmission = isShaped<ClusterAdmission>(
   {

@@ -60,6 +60,11 @@ export interface Keep<T = Json> {
    * function gets the list and returns an item to append, and a constant is appended unless `if` accepts some item.
    */
   initial?: Json | ((desired: never, context: RuleContext) => unknown);
+  /**
+   * Whether the server sets it before webhooks and policies run, as its admission plugins do. Otherwise they do not see
+   * it, unless the request has it.
+   */
+  beforeWebhooks?: boolean;
 }
 
 /** How the two sides are compared. Only a codec's `stored` changes a prediction. */

@@ -1,11 +1,8 @@
-import { entriesOf, type Entry } from '../managed-fields/entries.js';
 import { isLeaf, itemKey, keyOfMember, narrow, type FieldSet } from '../managed-fields/field-set.js';
-import { fieldsIn } from '../managed-fields/versions.js';
 import { itemsById } from '../model/keys.js';
 import type { Node } from '../model/node.js';
 import { sameJson } from '../values/equal.js';
 import {
-  dig,
   EMPTY_OBJECT,
   isEmpty,
   isObject,
@@ -23,7 +20,6 @@ import { isKept } from './kept.js';
 import { merge } from './merge.js';
 import { mergedOrder } from './order.js';
 import { KEEP_ALL, KEEP_NOTHING } from './settings.js';
-import { optionalEntries, tolerating, writersOf } from './what-to-prune.js';
 
 /** What is known about one field in the previous write. */
 interface Remembered {
@@ -53,7 +49,7 @@ function below(
  * that admission received last time, it gets the value that admission returned. Every other value is left alone, so a
  * new image tag is still reported as a change.
  */
-class Replay {
+export class Replay {
   constructor(
     /** The context of the previous write, whose live object is `lastStored`. */
     private readonly context: WriteContext,
@@ -94,7 +90,7 @@ class Replay {
    */
   private isByPerson({ stated, input, output, ours, others }: Remembered): boolean {
     // Only admission can remove a field and leave its managers.
-    if (output === undefined && this.hasOwnEntries) return false;
+    if (output === undefined && (this.hasOwnEntries || this.isCurrent())) return false;
     if (stated === undefined && input === undefined) return ours.length + others.length > 0;
     return others.length > 0 && ours.length === 0 && (stated === undefined || this.hasOwnEntries);
   }
@@ -221,72 +217,4 @@ function orderOf(result: ReadonlyMap<string, Json>, values: ById, inputs: ById, 
   return mergedOrder(stated, stored).map((position) =>
     position < 0 ? stated[~position]! : stored[position]!,
   );
-}
-
-/** The entries of the manager that made the last write. */
-function writerEntries(last: WriteContext, entries: Entry[], fieldManager: string | undefined): Entry[] {
-  const own = entries.filter(({ subresource }) => !subresource);
-  const isNamed = own.some(({ manager }) => manager === fieldManager);
-  const names = isNamed
-    ? [fieldManager]
-    : own.length === 1
-      ? [own[0]!.manager]
-      : writersOf(last, own, last.desired, undefined);
-  return own.filter(({ manager }) => names.includes(manager));
-}
-
-/**
- * Returns a function that repeats the previous write's admission on a new object. `last` is the simulated replace of
- * `lastStored` by `lastApplied`, so its differences are what admission did.
- */
-export function replayOf(
-  context: WriteContext,
-  last: { context: WriteContext; before: JsonObject | undefined; after: JsonObject },
-  fieldManager: string | undefined,
-): ((object: JsonObject) => JsonObject) | undefined {
-  const { kind } = context;
-  if (last.before === last.after) return undefined;
-  const malformed = last.context.log.warnings.find(({ code }) => code === 'malformed-value');
-  if (malformed)
-    return void context.warn(
-      'malformed-value',
-      `lastStored is not used, because the last write is malformed: ${malformed.message}`,
-    );
-  // `kubectl apply --dry-run=server` hides `managedFields`. The live object's are the same, apart from the write
-  // itself.
-  const shown = tolerating(context, () => entriesOf(last.before));
-  const entries = shown ?? optionalEntries(context);
-  if (!entries) {
-    const outcome = 'what people added to it counts as added by admission';
-    context.warn(
-      'no-managed-fields',
-      `lastStored shows no managedFields, so ${outcome}. Fetch it with --show-managed-fields.`,
-    );
-  }
-  const ours = writerEntries(last.context, entries ?? [], fieldManager);
-  const createdAt = dig(last.before, 'metadata', 'creationTimestamp');
-  const isUpdate = (entries ?? []).some(
-    ({ time }, index) => index > 0 || (typeof time === 'string' && time > (createdAt as string)),
-  );
-  const fieldsOf = (some: Entry[]): FieldSet[] => some.map((entry) => fieldsIn(kind, entry));
-  const remembered = {
-    stated: last.context.desired,
-    input: last.after,
-    output: last.before,
-    ours: fieldsOf(ours),
-    others: fieldsOf((entries ?? []).filter((entry) => !ours.includes(entry))),
-  };
-  const agreeOn = (key: string): boolean =>
-    dig(context.live, 'metadata', key) !== undefined &&
-    dig(context.live, 'metadata', key) === dig(last.before, 'metadata', key);
-  let isCurrent: boolean | undefined;
-  const answersThis = (): boolean =>
-    (isCurrent ??=
-      agreeOn('uid') && agreeOn('resourceVersion') && sameJson(context.desired, last.context.desired));
-  return (object) =>
-    new Replay(last.context, shown !== undefined, isUpdate, answersThis).value(
-      kind.root,
-      object,
-      remembered,
-    ) as JsonObject;
 }

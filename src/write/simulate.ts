@@ -14,8 +14,8 @@ import { sentByKubectl } from './client-side/apply.js';
 import { WriteContext } from './context.js';
 import { throughStorageVersion, unreadableEntry } from './custom-versions.js';
 import { withInitialValues } from './initial-values.js';
+import { replayOf } from './last-admission.js';
 import type { Pruning } from './prune.js';
-import { replayOf } from './replay.js';
 import { ruleContextOf } from './rule-context.js';
 import { runRule } from './run-rule.js';
 import { DIFF, forCreate, type WriteSettings } from './settings.js';
@@ -100,7 +100,7 @@ export function simulateWrite(model: Model, pair: Pair, request: WriteRequest): 
   // A diff reports a missing object as the client would send it, so admission does not run.
   if (live || settings.predicting) {
     const replay = options.lastStored ? rememberedAdmission(context, options) : undefined;
-    admissions = admit(context, { before, after }, operation, replay);
+    admissions = admit(context, { before, after }, { sent, pruning }, operation, replay);
     after = admissions.at(-1)?.after ?? after;
     if (after !== before || isNew) after = prepare(context, after, before, operation, admissions.length > 0);
   }

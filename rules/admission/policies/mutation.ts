@@ -10,9 +10,10 @@ import {
   type Value,
 } from '../../../src/cel/index.js';
 import { isObject, type AdmitContext, type Json, type JsonObject } from '../../../src/rule-api/index.js';
-import { withoutGenerated } from '../../allocation/job-selector.js';
+import { withSharedLabels } from '../../allocation/job-selector.js';
 import { withoutTokenStandIn } from '../token-volume.js';
 import { applyJsonPatch } from './json-patch.js';
+import { asSent, withServerFields } from './sent.js';
 
 /**
  * Whether the type name of each `Object.a.b{...}` literal in a value matches its field path. See
@@ -91,10 +92,12 @@ export function mutated(
   if (!values.every(isWellNamed)) return 'it names a type that does not match its field';
   if (!values.every((one) => isReadable(one, isJsonPatch)))
     return 'an Object has a field that the server cannot read, such as null or a nested map literal';
-  const sent = context.operation === 'CREATE' ? withoutGenerated(object, context) : object;
+  const sent = asSent(object, context);
   const result = patched(sent, withoutTokenStandIn(patch, context), isJsonPatch, context);
   if (typeof result === 'string' || result instanceof Failure) return result;
   // The server decodes the result again even if nothing has changed, which affects the labels of a new Job.
-  if (result === sent) return context.live ? object : { ...object };
-  return context.decode(result) ?? (isJsonPatch ? UNDECODABLE : 'it writes a value of the wrong type');
+  if (result === sent && context.live) return object;
+  const decoded = context.decode(result);
+  if (!decoded) return isJsonPatch ? UNDECODABLE : 'it writes a value of the wrong type';
+  return withSharedLabels(result, withServerFields(decoded, object, context), context);
 }

@@ -8,42 +8,15 @@ import {
 } from '../../../src/cel/index.js';
 import {
   groupOf,
-  isObject,
   omit,
   UNKNOWN,
   withoutGroup,
   type AdmitContext,
   type JsonObject,
 } from '../../../src/rule-api/index.js';
-import { withoutGenerated } from '../../allocation/job-selector.js';
 import { withTokenStandIn } from '../token-volume.js';
 import { namespaceOf } from './match.js';
-
-/** The server sets these after admission, so a policy never sees them on a create. */
-const SET_LATER = ['uid', 'resourceVersion', 'creationTimestamp', 'generation'];
-
-/** What decoding gives the status of a new object, where that is more than `{}`. */
-const NEW_STATUS = new Map<string, JsonObject>([
-  ['Ingress', { loadBalancer: {} }],
-  ['Namespace', { phase: 'Active' }],
-  ['PersistentVolume', { phase: 'Pending' }],
-  ['PersistentVolumeClaim', { phase: 'Pending' }],
-  ['Service', { loadBalancer: {} }],
-]);
-
-/** A new object as a policy sees it. In `strict`, `object` also holds what the server has given the live one. */
-function asCreated({ status: _, metadata, ...content }: JsonObject, context: AdmitContext): JsonObject {
-  const { kind, desired } = context;
-  const hasStatus = kind.source === 'bundled' && kind.hasStatus;
-  const status = desired.status ?? (hasStatus ? (NEW_STATUS.get(kind.kind) ?? {}) : undefined);
-  const object = {
-    ...content,
-    // The server has recorded the write's managers by now, and we do that later.
-    metadata: { managedFields: UNKNOWN, ...omit(metadata as JsonObject, ...SET_LATER) },
-    ...(status !== undefined && { status }),
-  };
-  return withoutGenerated(withTokenStandIn(object), context);
-}
+import { asSent } from './sent.js';
 
 /** The server holds built-in params as Go structs, which lose their type. Only built-in groups can lack a dot. */
 function asHeld(params: JsonObject | null): JsonObject | null {
@@ -98,7 +71,7 @@ export function variablesFor(
   context: AdmitContext,
 ): Variables {
   const isCreate = context.operation === 'CREATE';
-  const visible = isCreate && isObject(object.metadata) ? asCreated(object, context) : object;
+  const visible = asSent(isCreate ? withTokenStandIn(object) : object, context);
   const variables: Variables = {
     object: fromJson(visible),
     oldObject: isCreate ? null : fromJson(context.live!),

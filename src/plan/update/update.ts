@@ -48,7 +48,14 @@ function planAccepted(context: PlanContext, { action, stated, diff, restates }: 
     return { action: 'unknown', mayReplace: false, predicted, report };
   // The server drops a field whose feature gate is off, so there may be nothing to write.
   const mayBeDropped = report.warnings.some(({ code }) => code === 'feature-gate');
-  if (mayBeDropped && !transfer && sameJson(writes.object, pair.live)) return { action: 'noop', report };
+  // Nor can a patch keep a change that a policy would let only a PUT make, which lacks the values that Kubernetes wrote.
+  const mayBeUndone = context.mode === 'strict' && context.engine.model.cluster !== undefined;
+  if (
+    (mayBeDropped || (mayBeUndone && action === 'update')) &&
+    !transfer &&
+    sameJson(writes.object, pair.live)
+  )
+    return { action: 'noop', report };
   const obstacle = restates ? blockIfIgnoreRuleEnds(context, stated, predicted, report) : undefined;
   if (obstacle) return obstacle;
   const { preparation, requests } = requestsFor(draft);
