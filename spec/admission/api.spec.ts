@@ -154,6 +154,13 @@ describe('a set', () => {
 });
 
 describe('lastStored', () => {
+  it('reports no default that a hand-written live object lacks', () => {
+    const secret = (data) => object('v1', 'Secret', 'web', { data });
+    const [lastApplied, lastStored] = [secret({ a: 'YQ==' }), secret({ a: 'YQ==', b: 'Yg==' })];
+    const { changes } = diff(lastApplied, lastApplied, 'strict', { lastApplied, lastStored });
+    expect(fieldsOf(changes)).toEqual(['.data.b']);
+  });
+
   const { desired, live } = corner(INJECTED);
   const last = { lastApplied: desired, lastStored: live };
 

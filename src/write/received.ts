@@ -80,5 +80,7 @@ export function asReceived(
   const context = write.aside(KEEP_NOTHING);
   const pruned = pruning ? (prune(root, object, sent, pruning, context) ?? {}) : object;
   const left = new Uncarrier(context, isWhole, isCreate).below(root, pruned, sent, live);
-  return left === object ? object : (applyDefaults(root, left, live, write.aside(DECODE)) as JsonObject);
+  // For a diff, `asDecoded` follows and does this.
+  if (left === object || !write.settings.predicting) return left as JsonObject;
+  return applyDefaults(root, left, live, write.aside(DECODE)) as JsonObject;
 }

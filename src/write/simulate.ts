@@ -118,7 +118,8 @@ export function simulateWrite(model: Model, pair: Pair, request: WriteRequest): 
 
 /** A diff defaults live only where it differs, but admission reads the whole object. One without a uid may lack its defaults. */
 function admitsOverHandWritten(context: WriteContext, live: JsonObject): boolean {
-  return admittersOf(context).length > 0 && dig(live, 'metadata', 'uid') === undefined;
+  const isAdmitted = context.pair.hasLastStored || admittersOf(context).length > 0;
+  return isAdmitted && dig(live, 'metadata', 'uid') === undefined;
 }
 
 /** Simulates the previous write. Any difference between that result and `lastStored` is attributed to admission. */
