@@ -13,6 +13,11 @@ import { viewFor } from './versions.js';
 /** Up to this many managers, it is faster to compare only the fields that they own than the whole object. */
 export const FEW_MANAGERS = 16;
 
+/** The sets to which a search for changed fields can be limited, unless they are too many for that to pay. */
+export function fieldsOfFew(entries: readonly Entry[]): FieldSet[] | undefined {
+  return entries.length > FEW_MANAGERS ? undefined : entries.map((entry) => entry.fieldsV1);
+}
+
 export interface Apply {
   model: Model;
   kind: Kind;
@@ -44,9 +49,7 @@ export function takenBy(
   { kind, live, manifest, differing }: Apply,
   otherManagers: readonly Entry[],
 ): FieldSet | undefined {
-  const within =
-    otherManagers.length > FEW_MANAGERS ? undefined : otherManagers.map((entry) => entry.fieldsV1);
-  return differing && touchedFields(kind.root, live, manifest, { differing }, within);
+  return differing && touchedFields(kind.root, live, manifest, { differing }, fieldsOfFew(otherManagers));
 }
 
 /**

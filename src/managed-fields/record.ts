@@ -3,7 +3,7 @@ import type { Kind, Model } from '../model/model.js';
 import type { Node } from '../model/node.js';
 import { dig, isEmpty, isObject, omit, type JsonObject, type Maybe } from '../values/json.js';
 import { UNKNOWN } from '../values/unknown.js';
-import { takenBy, type Apply } from './conflicts.js';
+import { fieldsOfFew, takenBy, type Apply } from './conflicts.js';
 import { isApplyBy, sortEntries, type Entry } from './entries.js';
 import { appliedFields, subtractFields, uniteFields, type FieldSet } from './field-set.js';
 import { currentEntries } from './reconcile.js';
@@ -100,12 +100,7 @@ export function recordApply(apply: Apply, entries: Entry[], moved: boolean): Ent
   );
   const taken = uniteFields(
     takenBy(apply, otherManagers),
-    removedFields(
-      kind.root,
-      live,
-      merged,
-      otherManagers.map((entry) => entry.fieldsV1),
-    ),
+    removedFields(kind.root, live, merged, fieldsOfFew(otherManagers)),
   );
   const recorded = removeOwnership(model, kind, otherManagers, live, merged, taken);
   const fields = ownable(kind, appliedFields(kind.root, manifest, false));

@@ -4,6 +4,7 @@ import type { DiffResult } from '../report/diff.js';
 import { holdsImmutable, isImmutable } from '../report/immutability.js';
 import { RuleTrials } from '../report/rule-trials.js';
 import type { JsonObject } from '../values/json.js';
+import { admitsCreate } from '../write/admit.js';
 import { diffRequest, type PlanContext } from './context.js';
 import { withIgnoredKept } from './ignored/keep.js';
 import { withEntryList } from './update/writes.js';
@@ -36,10 +37,9 @@ export function withAdmittedValues(
   pair: Pair,
   { write }: DiffResult,
 ): Pair | undefined {
-  const { engine, mode, options } = context;
-  const { kind, live } = pair;
-  const isAdmitted = engine.model.cluster || options.lastStored || kind.admittersWithoutCluster.length > 0;
-  if (!live || !isAdmitted || !holdsImmutable(kind.root)) return undefined;
+  const { mode, options } = context;
+  if (!pair.live || !(options.lastStored || admitsCreate(write.context)) || !holdsImmutable(pair.kind.root))
+    return undefined;
   const created = diffRequest(context, { ...pair, isRecreated: true }, 'strict').write;
   if (created.admissions.length === 0) return undefined;
 

@@ -42,8 +42,16 @@ export function isImmutable({ op, place }: Finding, root: Place, context: WriteC
   return false;
 }
 
+const holdingImmutable = new WeakMap<Node, boolean>();
+
 /** Whether any field below a node has an `immutable` rule. */
-export function holdsImmutable(node: Node, seen = new Set<Node>()): boolean {
+export function holdsImmutable(node: Node): boolean {
+  let holds = holdingImmutable.get(node);
+  if (holds === undefined) holdingImmutable.set(node, (holds = searchImmutable(node, new Set())));
+  return holds;
+}
+
+function searchImmutable(node: Node, seen: Set<Node>): boolean {
   if (seen.size === seen.add(node).size) return false;
   if (node.below.some(({ clause }) => clause.immutable)) return true;
   const children =
@@ -52,5 +60,5 @@ export function holdsImmutable(node: Node, seen = new Set<Node>()): boolean {
       : node.shape === 'object'
         ? [...Object.values(node.members.named), node.members.rest]
         : [];
-  return children.some((child) => child.immutables.length > 0 || holdsImmutable(child, seen));
+  return children.some((child) => child.immutables.length > 0 || searchImmutable(child, seen));
 }

@@ -41,6 +41,13 @@ export function admittersOf({ model, kind }: WriteContext): readonly Admitter[] 
   return model.cluster ? kind.admitters : kind.admittersWithoutCluster;
 }
 
+/** Whether any step of admission would run on a create of the context's object. */
+export function admitsCreate(context: WriteContext): boolean {
+  return admittersOf(context).some(
+    (admitter) => stepsOf(admitter, { ...context.forRules, operation: 'CREATE' }, context).length > 0,
+  );
+}
+
 /**
  * Runs mutating admission. First each `admit` clause runs in turn. If one mutates the object, the server's plugins and
  * the steps that asked for reinvocation run again. Last, `replay` repeats what admission did to the previous write. See

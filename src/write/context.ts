@@ -107,14 +107,8 @@ export class WriteContext {
 
   /** A context for a side calculation that is not part of the write. Its warnings and refusals are discarded. */
   aside(settings = this.settings, desired = this.desired): WriteContext {
-    return new WriteContext(
-      this.model,
-      { ...this.pair, desired },
-      settings,
-      this.isPlainJson,
-      undefined,
-      this,
-    );
+    const pair = desired === this.desired ? this.pair : { ...this.pair, desired };
+    return new WriteContext(this.model, pair, settings, this.isPlainJson, undefined, this);
   }
 
   get forRules(): RuleContext {

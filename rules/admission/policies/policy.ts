@@ -4,7 +4,7 @@ import { dig, groupOf, type AdmitContext, type JsonObject } from '../../../src/r
 import { compileCel } from '../../cel/environment.js';
 import { allOf, isSelected, matchesLabels, NOT_KNOWN_YET, type Match } from './match.js';
 import { mutated, UNDECODABLE } from './mutation.js';
-import { variablesFor } from './variables.js';
+import { variablesFor, type Declarations } from './variables.js';
 
 /** The parts of a MutatingAdmissionPolicy that we read. The package `kubernetes-types` predates this kind. */
 interface PolicySpec {
@@ -15,6 +15,27 @@ interface PolicySpec {
   mutations?: { applyConfiguration?: { expression: string }; jsonPatch?: { expression: string } }[];
   failurePolicy?: string;
   reinvocationPolicy?: string;
+}
+
+interface Programs extends Declarations {
+  readonly conditions: Program[];
+  readonly mutations: { isJsonPatch: boolean; program: Program }[];
+}
+
+function compiled(spec: PolicySpec): Programs {
+  const conditions = (spec.matchConditions ?? []).map(({ expression }) => compileCel(expression));
+  const variables = new Map(spec.variables?.map(({ name, expression }) => [name, compileCel(expression)]));
+  const mutations = (spec.mutations ?? []).map(({ jsonPatch, applyConfiguration }) => ({
+    isJsonPatch: jsonPatch !== undefined,
+    program: compileCel((jsonPatch ?? applyConfiguration)?.expression ?? ''),
+  }));
+  const all = [...conditions, ...variables.values(), ...mutations.map(({ program }) => program)];
+  return {
+    conditions,
+    variables,
+    mutations,
+    named: new Set(all.flatMap((program) => [...program.variables])),
+  };
 }
 
 export interface BindingSpec {
@@ -31,13 +52,7 @@ export class Policy {
   private readonly title: string;
   readonly description: string;
   readonly spec: PolicySpec;
-  private compiled:
-    | {
-        conditions: Program[];
-        variables: Map<string, Program>;
-        mutations: { isJsonPatch: boolean; program: Program }[];
-      }
-    | undefined;
+  private compiled: Programs | undefined;
 
   constructor(object: JsonObject) {
     this.title = `The MutatingAdmissionPolicy ${JSON.stringify(dig(object, 'metadata', 'name'))}`;
@@ -45,16 +60,8 @@ export class Policy {
     this.spec = (object.spec ?? {}) as PolicySpec;
   }
 
-  private get programs(): NonNullable<Policy['compiled']> {
-    const { matchConditions = [], variables = [], mutations = [] } = this.spec;
-    return (this.compiled ??= {
-      conditions: matchConditions.map(({ expression }) => compileCel(expression)),
-      variables: new Map(variables.map(({ name, expression }) => [name, compileCel(expression)])),
-      mutations: mutations.map(({ jsonPatch, applyConfiguration }) => ({
-        isJsonPatch: jsonPatch !== undefined,
-        program: compileCel((jsonPatch ?? applyConfiguration)?.expression ?? ''),
-      })),
-    });
+  private get programs(): Programs {
+    return (this.compiled ??= compiled(this.spec));
   }
 
   /** Runs the policy for one binding, and returns the mutated object. `match` is the result of the resource rules. */
@@ -99,10 +106,11 @@ export class Policy {
   }
 
   private invoke(given: JsonObject, params: JsonObject | null, context: AdmitContext): JsonObject {
-    const { conditions, variables, mutations } = this.programs;
+    const { programs } = this;
+    const { conditions, mutations } = programs;
     if (params) context.conceal(params);
     let object = given;
-    let scope = variablesFor(object, params, variables, context);
+    let scope = variablesFor(object, params, programs, context);
     // The server evaluates match conditions without the namespace.
     const results = conditions.map((condition) =>
       condition.evaluate(
@@ -118,7 +126,7 @@ export class Policy {
     }
     if (this.spec.reinvocationPolicy === 'IfNeeded') context.reinvoke();
     for (const { isJsonPatch, program } of mutations) {
-      if (object !== given) scope = variablesFor(object, params, variables, context);
+      if (object !== given) scope = variablesFor(object, params, programs, context);
       const result = mutated(object, program.evaluate(scope), isJsonPatch, context);
       if (result instanceof Failure) this.report(result, context);
       else if (typeof result === 'string') this.fail(result, context);
@@ -130,17 +138,8 @@ export class Policy {
   private report({ kind, message }: Failure, context: AdmitContext): void {
     if (kind === 'error') this.fail(`an expression fails: ${message}`, context);
     else if (kind === 'unknown') this.skip(NOT_KNOWN_YET, context);
-    else this.skip(this.readsAuthorizer ? 'the authorizer' : message, context);
-  }
-
-  /**
-   * Whether an expression reads `authorizer`. The interpreter also lacks the authorizer's functions, so its own message
-   * would name one of those instead.
-   */
-  private get readsAuthorizer(): boolean {
-    const { conditions, variables, mutations } = this.programs;
-    const all = [...conditions, ...variables.values(), ...mutations.map(({ program }) => program)];
-    return all.some((program) => program.variables.has('authorizer'));
+    // The interpreter also lacks the authorizer's functions, so its own message would name one of those instead.
+    else this.skip(this.programs.named.has('authorizer') ? 'the authorizer' : message, context);
   }
 
   private skip(need: string, { warn, hasLastStored }: AdmitContext): void {

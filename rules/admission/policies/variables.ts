@@ -60,6 +60,20 @@ function requestOf({
   );
 }
 
+function namespaceObjectOf(context: AdmitContext): Value | Failure {
+  const namespace = context.resource.namespace === undefined ? null : namespaceOf(context);
+  return typeof namespace === 'string' ? unavailable(namespace) : fromJson(namespace);
+}
+
+const NO_AUTHORIZER = unavailable('the authorizer');
+
+export interface Declarations {
+  /** The policy's own `variables`. */
+  readonly variables: ReadonlyMap<string, Program>;
+  /** The CEL variables that any of its expressions names. */
+  readonly named: ReadonlySet<string>;
+}
+
 /**
  * The variables that a policy's expressions can read. See `newActivation` in k8s.io/apiserver's
  * `pkg/admission/plugin/cel/activation.go`.
@@ -67,26 +81,25 @@ function requestOf({
 export function variablesFor(
   object: JsonObject,
   params: JsonObject | null,
-  declared: ReadonlyMap<string, Program>,
+  { variables: declared, named }: Declarations,
   context: AdmitContext,
 ): Variables {
   const isCreate = context.operation === 'CREATE';
-  const visible = asSent(isCreate ? withTokenStandIn(object) : object, context);
+  // Most policies name few of the variables, and the others are not worked out.
   const variables: Variables = {
-    object: fromJson(visible),
-    oldObject: isCreate ? null : fromJson(context.live!),
+    object: named.has('object')
+      ? fromJson(asSent(isCreate ? withTokenStandIn(object) : object, context))
+      : null,
+    oldObject: named.has('oldObject') && !isCreate ? fromJson(context.live!) : null,
     params: fromJson(asHeld(params)),
-    authorizer: unavailable('the authorizer'),
-    get namespaceObject() {
-      const namespace = context.resource.namespace === undefined ? null : namespaceOf(context);
-      return typeof namespace === 'string' ? unavailable(namespace) : fromJson(namespace);
-    },
-    get request() {
-      return requestOf(context);
-    },
-    variables: new LazyMap(
-      new Map(Array.from(declared, ([name, program]) => [name, () => program.evaluate(variables)])),
-    ),
+    authorizer: NO_AUTHORIZER,
+    namespaceObject: named.has('namespaceObject') ? namespaceObjectOf(context) : null,
+    request: named.has('request') ? requestOf(context) : null,
+    variables: named.has('variables')
+      ? new LazyMap(
+          new Map(Array.from(declared, ([name, program]) => [name, () => program.evaluate(variables)])),
+        )
+      : null,
   };
   return variables;
 }
