@@ -64,6 +64,14 @@ function manyManagers(count) {
   return pairOf(configMap({ data: data(count, 'b') }), live);
 }
 
+function sharedFields(count) {
+  const live = range(count, (at) => at).reduce(
+    (object, at) => stored(configMap({ data: { [`key-${at}`]: 'a' } }), object, `manager-${at}`),
+    stored(configMap({ data: data(count, 'a') })),
+  );
+  return pairOf(configMap({ data: { other: 'a' } }), live);
+}
+
 function bigFile(lines) {
   const text = (edited) =>
     range(lines, (at) => `line ${at}: ${at === edited ? 'edited' : 'as it was'} ${'x'.repeat(78)}`).join(
@@ -88,7 +96,8 @@ export function benchScale({ pairs }) {
     };
     grow(name, 1000, make, everyCall);
   }
-  grow('Managers, each in conflict', 10, manyManagers, everyCall);
+  grow('Managers, each in conflict', 100, manyManagers, everyCall);
+  grow('Managers, each sharing a dropped field', 100, sharedFields, everyCall);
   grow('100-byte lines of a ConfigMap, through `formatReport`', 1000, bigFile, ({ desired, live }) =>
     formatReport(diff(desired, live, 'strict')),
   );

@@ -37,11 +37,22 @@ function narrows(before: Affinity | undefined, after: Affinity | undefined): boo
   );
 }
 
-function differsInSecondsAtMost(a: Toleration, b: Toleration): boolean {
-  return a.key === b.key && a.value === b.value && a.operator === b.operator && a.effect === b.effect;
+/** All of a toleration but `tolerationSeconds`, which an update may change. */
+function fixedPartOf({ key, value, operator, effect }: Toleration): string {
+  return JSON.stringify([key, value, operator, effect]);
 }
 
-function isAllowed({ path, op }: Transition<PodSpec>, before: PodSpec, after: PodSpec): boolean {
+/** Keyed by the transition, so that an entry serves all the changes of one diff and lasts no longer. */
+const newTolerations = new WeakMap<Transition<PodSpec>, Set<string>>();
+
+function keepsTolerations(change: Transition<PodSpec>, old: readonly Toleration[]): boolean {
+  let kept = newTolerations.get(change);
+  if (!kept) newTolerations.set(change, (kept = new Set(change.after!.tolerations?.map(fixedPartOf))));
+  return old.every((toleration) => kept.has(fixedPartOf(toleration)));
+}
+
+function isAllowed(change: Transition<PodSpec>, before: PodSpec, after: PodSpec): boolean {
+  const { path, op } = change;
   const isGated = !isEmpty(before.schedulingGates);
   switch (path[0]) {
     case 'containers':
@@ -54,9 +65,7 @@ function isAllowed({ path, op }: Transition<PodSpec>, before: PodSpec, after: Po
     case 'tolerations': {
       const changed = typeof path[1] === 'number' ? [before.tolerations![path[1]]!] : before.tolerations!;
       const isNew = op === 'add' && path.length < 3;
-      return (
-        isNew || changed.every((old) => after.tolerations?.some((next) => differsInSecondsAtMost(old, next)))
-      );
+      return isNew || keepsTolerations(change, changed);
     }
     case 'schedulingGates':
       return op === 'remove' || op === 'move';

@@ -4,14 +4,11 @@ import type { Json, JsonObject } from '../values/json.js';
 import { isPlainJson } from '../values/limits.js';
 import type { Path } from '../values/path.js';
 import { isApplyBy, type Entry } from './entries.js';
-import { commonPaths, subtractFields, type FieldSet } from './field-set.js';
+import { commonPaths, FEW_MANAGERS, subtractFields, type FieldSet } from './field-set.js';
 import { KUBECTL, lastAppliedText, parseLastApplied } from './last-applied.js';
 import { reconciled, withoutRemovedVersions } from './reconcile.js';
 import { intactFields, touchedFields } from './touched.js';
 import { viewFor } from './versions.js';
-
-/** Up to this many managers, it is faster to compare only the fields that they own than the whole object. */
-export const FEW_MANAGERS = 16;
 
 /** The sets to which a search for changed fields can be limited, unless they are too many for that to pay. */
 export function fieldsOfFew(entries: readonly Entry[]): FieldSet[] | undefined {

@@ -6,6 +6,7 @@ import { DriftError } from '../values/errors.js';
 import { isEmpty, isObject, unicodeEscape, type Json, type Maybe } from '../values/json.js';
 import { isSimpleText, jsonText, parseJson } from '../values/large-integers.js';
 import { isPlainJson, MAX_DEPTH } from '../values/limits.js';
+import { addTo } from '../values/maps.js';
 import type { Step } from '../values/path.js';
 
 /**
@@ -15,6 +16,9 @@ import type { Step } from '../values/path.js';
 export interface FieldSet {
   [key: string]: FieldSet;
 }
+
+/** Up to this many managers, it is faster to search each one's fields than to index them or compare whole objects. */
+export const FEW_MANAGERS = 16;
 
 export function malformedFields(problem: string): DriftError {
   const remedy = 'Pass managedFields as the server returned them.';
@@ -105,6 +109,14 @@ export function narrow(sets: readonly FieldSet[], key: string): FieldSet[] {
     if (child) narrowed.push(child);
   }
   return narrowed;
+}
+
+/** `narrow` for many keys. It indexes many sets once, so that the time does not grow with sets times keys. */
+export function narrower(sets: readonly FieldSet[]): (key: string) => FieldSet[] {
+  if (sets.length <= FEW_MANAGERS) return (key) => narrow(sets, key);
+  const byKey = new Map<string, FieldSet[]>();
+  for (const fields of sets) for (const key in fields) addTo(byKey, key, fields);
+  return (key) => narrow(byKey.get(key) ?? [], key);
 }
 
 export function isMember(fields: FieldSet): boolean {

@@ -48,6 +48,7 @@ class Trace {
   seeksPrunable = false;
   /** The text of the last-applied annotation, if that is what says which fields were ours. */
   recordText: string | undefined = undefined;
+  recordSearches = 0;
   /** Whether the merge found an unstated value. It is `unless-derived` if a rule may yet fill it in, after the merge. */
   unstated: boolean | 'unless-derived' = false;
 

@@ -1,5 +1,5 @@
 import { statesAnything } from '../managed-fields/dropped.js';
-import { idOfKey, isLeaf, isMember, narrow, type FieldSet } from '../managed-fields/field-set.js';
+import { idOfKey, isLeaf, isMember, narrower, type FieldSet } from '../managed-fields/field-set.js';
 import { KEEP } from '../model/bindings.js';
 import { finderOf, itemId } from '../model/keys.js';
 import type { Node } from '../model/node.js';
@@ -49,17 +49,24 @@ export function prune(
   return pruned !== value && isEmpty(pruned) && !(isObject(desired) && !isEmpty(desired)) ? null : pruned;
 }
 
+/** Returns a function that gives the part of a pruning below one key of `dropped`. */
+function partsOf({ dropped, others, by }: Pruning): (key: string) => Pruning {
+  const othersAt = narrower(others);
+  return (key) => ({ dropped: dropped[key]!, others: othersAt(key), by });
+}
+
+/** `below` is the part of the pruning that is about this member. */
 function pruneMember(
   node: Node,
   value: Json,
   desired: Maybe,
   key: string,
-  pruning: Pruning,
+  below: Pruning,
   context: WriteContext,
 ): Maybe {
-  const left = leftOf(node, value, desired, key, pruning, context);
+  const left = leftOf(node, value, desired, key, below, context);
   const isLost = (left === undefined || left === null) && typeof desired === 'object' && desired !== null;
-  if (!isLost || pruning.by === 'apply' || node.unset !== undefined || node.fallback) return left;
+  if (!isLost || below.by === 'apply' || node.unset !== undefined || node.fallback) return left;
   return desired;
 }
 
@@ -68,10 +75,10 @@ function leftOf(
   value: Json,
   desired: Maybe,
   key: string,
-  { dropped, others, by }: Pruning,
+  below: Pruning,
   context: WriteContext,
 ): Maybe {
-  const below = { dropped: dropped[key]!, others: narrow(others, key), by };
+  const { by } = below;
   // Unlike `managedFields`, a last-applied manifest can name fields that no update changes, or fields in list items
   // with duplicate keys. The manager that added the duplicate owns those items as a whole. Neither is pruned.
   const isOwnedWhole = key.startsWith('k:') && below.others.some(isEmpty);
@@ -114,11 +121,12 @@ function pruneObject(
   context: WriteContext,
 ): JsonObject {
   let pruned = object;
+  const partAt = partsOf(pruning);
   for (const key in pruning.dropped) {
     const name = node.members.byFieldsKey[key]?.name ?? key.slice(2);
     const value = key.startsWith('f:') ? member(object, name) : undefined;
     if (value === undefined) continue;
-    const left = pruneMember(node.member(name), value, member(desired, name), key, pruning, context);
+    const left = pruneMember(node.member(name), value, member(desired, name), key, partAt(key), context);
     if (left !== value) put<Maybe>((pruned = pruned === object ? { ...object } : pruned), name, left);
   }
   return pruned;
@@ -134,6 +142,7 @@ function pruneList(
   const keys = new Map<string | undefined, string>();
   for (const key in pruning.dropped) if (key !== '.') keys.set(idOfKey(node, key), key);
   const desiredItem = finderOf(node, desired);
+  const partAt = partsOf(pruning);
   let changed = false;
   const pruned: Json[] = [];
   for (const [index, item] of list.entries()) {
@@ -142,7 +151,7 @@ function pruneList(
     const left =
       key === undefined
         ? item
-        : pruneMember(node.itemFor(item, index), item, desiredItem(id), key, pruning, context);
+        : pruneMember(node.itemFor(item, index), item, desiredItem(id), key, partAt(key), context);
     changed ||= left !== item;
     if (left !== undefined) pruned.push(left);
   }

@@ -10,6 +10,9 @@ import { isKept } from './kept.js';
 import { mergeUnset } from './merge.js';
 import { defaultOf } from './default-value.js';
 
+/** More searches of the annotation than this would cost more than parsing it. */
+const MAX_SEARCHES = 24;
+
 /** An escape that may hide a character of a name, as Gson's of `=` does. Go escapes only `<`, `>` and `&`. */
 const ODD_ESCAPE = /\\u00(?!3[ce]|26)[2-7]/i;
 
@@ -17,8 +20,10 @@ const ODD_ESCAPE = /\\u00(?!3[ce]|26)[2-7]/i;
  * Whether the last write may have stated a key or an item of this name. Searching the text of kubectl's annotation is
  * much faster than parsing it, and it rules out most of what others have added.
  */
-function mayBeRecorded(name: Maybe, { trace: { recordText }, kind }: WriteContext): boolean {
+function mayBeRecorded(name: Maybe, { trace, kind }: WriteContext): boolean {
+  const { recordText } = trace;
   if (recordText === undefined || !isSimpleText(name) || kind.root.rewriters.length > 0) return true;
+  if (++trace.recordSearches > MAX_SEARCHES) return true;
   // Some JSON writers escape a slash.
   if (recordText.includes(`${name.slice(name.lastIndexOf('/') + 1)}"`)) return true;
   return recordText.includes('\\u00') && ODD_ESCAPE.test(recordText);

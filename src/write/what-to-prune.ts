@@ -1,9 +1,9 @@
-import { FEW_MANAGERS } from '../managed-fields/conflicts.js';
 import { droppedFields, statesAllOf } from '../managed-fields/dropped.js';
 import { entriesOf, isApplyBy, type Entry } from '../managed-fields/entries.js';
 import {
   appliedFields,
   commonPaths,
+  FEW_MANAGERS,
   fieldsAt,
   uniteFields,
   type FieldSet,
