@@ -115,6 +115,11 @@ describe('owned without a record of the last write', () => {
   });
 });
 
+it('a Map as stringData is refused, and not read as empty', () => {
+  const desired = secret({ stringData: new Map([['pin', 'two']]) });
+  expect(() => diff(desired, secret({ data: { pin: base64('one') } }), 'owned')).toThrow('A Map');
+});
+
 it("a hand-written Secret's stringData overrides its data", () => {
   const data = { pin: base64('one') };
   expect(changesOf(diff(secret({ data }), secret({ data, stringData: { pin: 'two' } }), 'owned'))).toEqual([

@@ -71,6 +71,7 @@ export function mergeAndDefault(
   const live = hasAlias(root, given) ? defaultLive(context, given) : given;
   // With its alias resolved first, a manifest that is in sync needs no copy. An apply, though, owns the alias itself.
   if (hasAlias(root, sent) && !context.settings.tracksOwnership) {
+    for (const name of root.members.aliases) context.requirePlain(sent[name] ?? null);
     const resolved = context.model.knowledge.prunable(sent, context.kind.id);
     if (mergeAndPrune(context, resolved, live, pruning) === live)
       return { before: live, merged: live, after: live };
