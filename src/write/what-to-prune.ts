@@ -12,7 +12,7 @@ import { LAST_APPLIED, lastAppliedText } from '../managed-fields/last-applied.js
 import { reconciled, withoutRemovedVersions } from '../managed-fields/reconcile.js';
 import { intactFields } from '../managed-fields/touched.js';
 import { fieldsIn, prunableFields } from '../managed-fields/versions.js';
-import { blankKeys } from '../model/keys.js';
+import { blankKeys, finderOf, itemId } from '../model/keys.js';
 import type { DiffOptions } from '../types.js';
 import { DriftError } from '../values/errors.js';
 import { dig, omit, type JsonObject } from '../values/json.js';
@@ -114,7 +114,7 @@ export function ownedPruner(
     if (!text.startsWith('{"') || !text.trimEnd().endsWith('}')) annotatedManifest(context, live);
     return () => {
       const recorded = annotatedManifest(context, live);
-      return recorded && recordedPruning(context, recorded, fieldManager);
+      return recorded && recordedPruning(context, recorded, fieldManager, true);
     };
   }
   if (fieldManager === undefined) return undefined;
@@ -142,27 +142,36 @@ function entriesPruning(
   return pruningOf(context, 'entries', owned!, () => entries.filter((entry) => !isOurs(entry)));
 }
 
-/** A recorded item stands for the live item that has the defaults of its blank keys. */
+/**
+ * A recorded item stands for the live item that has the defaults of its blank keys. But an apply that restates the
+ * blank adds a second item, so an item is left as it is if the other side of the walk has it too.
+ */
 const WITHOUT_BLANK_KEYS: Visitor = {
   enters: (_node, value) => typeof value === 'object',
-  visit: (node, value) =>
-    node.keys && Array.isArray(value)
-      ? value.map((item) =>
-          blankKeys(node, item).reduce((rest, name) => omit(rest as JsonObject, name), item),
-        )
-      : value,
+  visit(node, value, restated) {
+    if (!node.keys || !Array.isArray(value)) return value;
+    const restatedItem = finderOf(node, restated);
+    return value.map((item) => {
+      const blanks = blankKeys(node, item);
+      const isLeft = blanks.length === 0 || restatedItem(itemId(node, item)) !== undefined;
+      return isLeft ? item : omit(item as JsonObject, ...blanks);
+    });
+  },
 };
 
 function recordedPruning(
   context: WriteContext,
   recorded: JsonObject,
   fieldManager: string | undefined,
+  wasKubectl = false,
 ): Pruning | undefined {
   const { root, id } = context.kind;
   const { prunable } = context.model.knowledge;
   if (statesAllOf(root, recorded, context.desired)) return undefined;
   if (!isPlainJson(recorded)) return void warnOfUnreadableRecord(context);
-  const written = walk(root, prunable(recorded, id), undefined, WITHOUT_BLANK_KEYS, context);
+  // kubectl matches an item by one key alone, and so never adds a second one.
+  const applied = wasKubectl ? undefined : context.desired;
+  const written = walk(root, prunable(recorded, id), applied, WITHOUT_BLANK_KEYS, context);
   const owned = appliedFields(root, written, false);
   const dropped = owned && droppedFields(root, owned, prunable(context.desired, id), context);
   if (!dropped) return undefined;
