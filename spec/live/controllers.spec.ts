@@ -255,9 +255,18 @@ it("a Node's taints, labels and annotations", async () => {
     {},
     { labels: { 'kubernetes.io/os': 'linux', 'kubernetes.io/arch': 'amd64' } },
   );
-  await expectInSync(
+  const created = await apply(manifest);
+  expect([created.spec.taints.length, drift(manifest, created, 'strict')]).toEqual([1, []]);
+  // The controller soon removes the taint that admission gave. One that a condition causes stays.
+  const conditions = [{ type: 'MemoryPressure', status: 'True' }];
+  accepted(
+    await server.patch(manifest, { status: { conditions } }, { manager: 'kubelet', subresource: 'status' }),
+  );
+  await expectSettled(
     manifest,
-    ({ spec, metadata }) => spec.taints && metadata.annotations?.['node.alpha.kubernetes.io/ttl'],
+    ({ spec, metadata }) =>
+      spec.taints?.map(({ key }) => key).join() === 'node.kubernetes.io/memory-pressure' &&
+      metadata.annotations?.['node.alpha.kubernetes.io/ttl'],
   );
   const live = await edit(manifest, [
     { op: 'add', path: '/spec/taints/-', value: { key: 'maintenance', effect: 'NoSchedule' } },
