@@ -1,5 +1,4 @@
-import { DIFF } from '../write/settings.js';
-import { simulateWrite, type WriteResult } from '../write/simulate.js';
+import { simulateReplace, type WriteResult } from '../write/simulate.js';
 import { defaultLive, isSameStored } from '../write/stored-form.js';
 
 const NO_LAST_APPLIED = {
@@ -12,14 +11,8 @@ const NO_LAST_APPLIED = {
 function holdsUnstated({ context, after }: WriteResult): boolean {
   const { model, pair, isPlainJson, trace } = context;
   if (trace.unstated !== 'unless-derived') return trace.unstated;
-  const request = {
-    mode: 'strict',
-    options: {},
-    settings: DIFF.strict,
-    isPlainJson,
-    checks: 'none',
-  } as const;
-  const { before, after: replaced } = simulateWrite(model, pair, request);
+
+  const { before, after: replaced } = simulateReplace(model, pair, isPlainJson);
   // If the replace has had to default a hand-written live object, the other side needs that too.
   const applied = before === pair.live ? after : defaultLive(context.aside(), after);
   return replaced !== applied && !isSameStored(context, replaced, applied);

@@ -116,6 +116,17 @@ export function simulateWrite(model: Model, pair: Pair, request: WriteRequest): 
   return { context, sent, before, merged, after, operation, entries, admissions };
 }
 
+/** The write of a `strict` diff without options. */
+export function simulateReplace(model: Model, pair: Pair, isPlainJson: boolean): WriteResult {
+  return simulateWrite(model, pair, {
+    mode: 'strict',
+    options: {},
+    settings: DIFF.strict,
+    isPlainJson,
+    checks: 'none',
+  });
+}
+
 /** A diff defaults live only where it differs, but admission reads the whole object. One without a uid may lack its defaults. */
 function admitsOverHandWritten(context: WriteContext, live: JsonObject): boolean {
   const isAdmitted = context.pair.hasLastStored || admittersOf(context).length > 0;
@@ -129,16 +140,10 @@ function rememberedAdmission(
 ): ReturnType<typeof replayOf> {
   const { model, pair, isPlainJson } = context;
   const last = lastWriteOf(model, pair, lastApplied, lastStored!);
-  const request = {
-    mode: 'strict',
-    options: {},
-    settings: DIFF.strict,
-    isPlainJson,
-    checks: 'none',
-  } as const;
+
   return replayOf(
     context,
-    simulateWrite(model, isPlainJson ? toPlainPair(last) : last, request),
+    simulateReplace(model, isPlainJson ? toPlainPair(last) : last, isPlainJson),
     fieldManager,
   );
 }
