@@ -71,6 +71,11 @@ function checksOf({ isUnknown, validate }, { plain, versioned, bare }, recorded)
     desired.kind === 'HorizontalPodAutoscaler' &&
     live?.metadata.managedFields?.some(({ apiVersion }) => apiVersion !== desired.apiVersion);
 
+  const ownsBlankKey = live?.metadata.managedFields?.some(
+    ({ manager, fieldsV1 }) =>
+      manager === fieldManager && /\\":null[,}]|protocol\\":\\"\\"/.test(JSON.stringify(fieldsV1)),
+  );
+
   const byKubectl = kubectlApply ?? answers.clientSide;
   /** kubectl fails if and only if the report has a warning of it, or an immutable change. */
   function kubectlRefusal() {
@@ -87,10 +92,12 @@ function checksOf({ isUnknown, validate }, { plain, versioned, bare }, recorded)
     'owned-pruning': () => unlessUpdated(() => unlessAnnotated(() => changes(forced, 'owned', ours))),
     // The manifest that we last applied says what our entry says, so pruning by it must give the same result.
     // A key dropped from `stringData` is a difference: an apply leaves it in `data`, and `lastApplied` removes it.
-    // So is a field that survives an apply only because an autoscaler has an entry of its other version.
+    // So is a field that survives an apply only because an autoscaler has an entry of its other version,
+    // or because its merge key was blank. For the last, spec/histories/last-applied.spec.ts has kubectl's answer.
     ...(lastApplied &&
       !lastApplied.stringData &&
-      !hasEntryOfOtherShape && {
+      !hasEntryOfOtherShape &&
+      !ownsBlankKey && {
         'owned-last-applied': () => unlessUpdated(() => changes(forced, 'owned', { ...ours, lastApplied })),
       }),
     'ssa-merge': () => changes(forced, 'ssa-merge', ours),
