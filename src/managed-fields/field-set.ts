@@ -5,7 +5,7 @@ import { sortedJson } from '../values/equal.js';
 import { DriftError } from '../values/errors.js';
 import { isEmpty, isObject, unicodeEscape, type Json, type Maybe } from '../values/json.js';
 import { isSimpleText, jsonText, parseJson } from '../values/large-integers.js';
-import { isPlainJson, MAX_DEPTH } from '../values/limits.js';
+import { checkPairingSize, isPlainJson, MAX_DEPTH } from '../values/limits.js';
 import { addTo } from '../values/maps.js';
 import type { Step } from '../values/path.js';
 
@@ -154,6 +154,7 @@ export function appliedFields(node: Node, value: Maybe, self = !node.isDeclared)
   if (value === null || isLeaf(node, value)) return {};
   let children: FieldSet | undefined;
   if (Array.isArray(value)) {
+    checkPairingSize(value.length);
     for (const item of value) {
       const key = itemKey(node, item);
       children ??= self ? { '.': {} } : {};
