@@ -6,7 +6,7 @@ import {
   type WrappedSecret,
 } from '../schema/plain-json.js';
 import { DriftError } from '../values/errors.js';
-import { extended, isObject, mapScalars, type JsonObject } from '../values/json.js';
+import { extended, isObject, mapScalars, type JsonObject, type Writable } from '../values/json.js';
 import { PENDING } from '../values/unknown.js';
 import type { Pair } from './pair.js';
 import { matchRoundedNumbers } from './rounded-numbers.js';
@@ -86,7 +86,7 @@ export function toPlainPair(pair: Pair): Pair {
   // Copy the live object first, so that errors name it: in a deletion, it is on both sides of the pair.
   const live = pair.live && copyOf(pair.live, kind, pair.desired, { notes, side: 'live object' });
   const desired = copyOf(pair.desired, kind, pair.live, { notes, side: 'manifest', unknown: PENDING });
-  const plain: { -readonly [Key in keyof Pair]: Pair[Key] } = { ...pair, desired, live };
+  const plain: Writable<Pair> = { ...pair, desired, live };
   // If the pair was copied before, keep what the first copy found.
   if (notes.wrapped.length && !pair.wrapped) {
     plain.wrapped = notes.wrapped;

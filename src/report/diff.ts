@@ -118,11 +118,12 @@ function buildReport(
     const hints = report.drifted && hintsFor(context, root, report.changes, options.revealSecrets === true);
     if (hints) report.hints = hints;
     if (mayConflict) report.conflicts = describeConflicts(write, options.fieldManager ?? KUBECTL, secrets);
-    if (options.explain) nameAdmission(write, partition.changes, report.changes);
-    if (options.explain)
+    if (options.explain) {
+      nameAdmission(write, partition.changes, report.changes);
       report.explained = live
         ? explain(write, live, mode, options, [...report.changes, ...report.ignored], secrets)
         : [];
+    }
   }
   if (warnings.length > 1) warnings.sort((a, b) => byText(a.code, b.code) || byText(a.message, b.message));
   return { write, root, findings, report, partition };

@@ -30,7 +30,7 @@ export function findChanges(
   mode: Mode,
   options: DiffOptions,
   isPlainJson: boolean,
-  isChecked = false,
+  isChecked: boolean,
 ): ComparedWrite {
   const settings = DIFF[mode];
   const write = simulateWrite(model, pair, { mode, options, settings, isPlainJson, checks: 'none' });

@@ -2,6 +2,7 @@ import { pathOf, type Finding, type Place } from '../compare/place.js';
 import type { Node } from '../model/node.js';
 import type { Transition } from '../rule-api/context.js';
 import type { Json, JsonObject, Writable } from '../values/json.js';
+import { entryOf } from '../values/maps.js';
 import { requirePlainForCel } from '../write/check.js';
 import type { WriteContext } from '../write/context.js';
 import { isGatedOff } from '../write/defaults.js';
@@ -46,9 +47,7 @@ const holdingImmutable = new WeakMap<Node, boolean>();
 
 /** Whether any field below a node has an `immutable` rule. */
 export function holdsImmutable(node: Node): boolean {
-  let holds = holdingImmutable.get(node);
-  if (holds === undefined) holdingImmutable.set(node, (holds = searchImmutable(node, new Set())));
-  return holds;
+  return entryOf(holdingImmutable, node, () => searchImmutable(node, new Set()));
 }
 
 function searchImmutable(node: Node, seen: Set<Node>): boolean {

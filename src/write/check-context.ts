@@ -1,6 +1,6 @@
 import type { CheckContext, RuleContext } from '../rule-api/context.js';
 import type { Schema } from '../schema/model.js';
-import type { Json, JsonObject, Maybe } from '../values/json.js';
+import type { Json, JsonObject, Maybe, Writable } from '../values/json.js';
 import { indexesOf, type WriteContext } from './context.js';
 import { holdsSecret } from './holds-secret.js';
 import { Correlation } from './ratcheting.js';
@@ -27,7 +27,7 @@ class Place {
   }
 }
 
-export type MovingContext = { -readonly [Key in keyof CheckContext<Json>]: CheckContext<Json>[Key] };
+export type MovingContext = Writable<CheckContext<Json>>;
 
 export function checkContextOf(
   write: WriteContext,

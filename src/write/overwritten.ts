@@ -1,4 +1,4 @@
-import { itemKey, isLeaf, keyOfMember, narrow, type FieldSet } from '../managed-fields/field-set.js';
+import { itemKey, isLeaf, keyOfMember, narrower, type FieldSet } from '../managed-fields/field-set.js';
 import { counterparts } from '../model/keys.js';
 import type { Node } from '../model/node.js';
 import { sameJson } from '../values/equal.js';
@@ -21,6 +21,7 @@ export function withOverwritten(
   if (live === output || isUnknown(output)) return value;
   if (output === undefined || isLeaf(node, value))
     return sameJson(value, live) && !sameJson(live, output) ? output : value;
+  const ownedAt = narrower(owned);
   if (Array.isArray(value) && Array.isArray(live) && Array.isArray(output)) {
     const [liveItem, outputItem] = [counterparts(node, live), counterparts(node, output)];
     const items = value.map((item, at) =>
@@ -29,7 +30,7 @@ export function withOverwritten(
         item,
         liveItem(item, at),
         outputItem(item, at),
-        narrow(owned, itemKey(node, item)),
+        ownedAt(itemKey(node, item)),
       ),
     );
     return items.every((item, at) => item === value[at])
@@ -40,7 +41,7 @@ export function withOverwritten(
   let object = value;
   for (const key in value) {
     const child = node.member(key);
-    const below = narrow(owned, keyOfMember(child, key));
+    const below = ownedAt(keyOfMember(child, key));
     const next = withOverwritten(child, value[key], member(live, key), member(output, key), below);
     if (next !== value[key]) object = withMember(object, [key], next);
   }
